@@ -1,0 +1,6 @@
+# The folders of libprecedo, lowest first. Each depends only on those listed before it.
+
+get_property(folders GLOBAL PROPERTY PRECEDO_FOLDERS)
+if(folders)
+    precedo_add_library(precedo FOLDERS ${folders})
+endif()

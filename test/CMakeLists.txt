@@ -1,0 +1,5 @@
+# What the tests link by default: the library with its assertions on and its internals in reach.
+if(TARGET precedo)
+    precedo_add_variant(precedo_checked)
+endif()
+
