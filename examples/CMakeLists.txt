@@ -1,1 +1,3 @@
 # Programs that use the public API only.
+
+add_subdirectory(model)

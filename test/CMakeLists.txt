@@ -3,3 +3,6 @@ if(TARGET precedo)
     precedo_add_variant(precedo_checked)
 endif()
 
+if(PRECEDO_BUILD_EXAMPLES)
+    add_subdirectory(examples)
+endif()

@@ -1,0 +1,1 @@
+precedo_criterion_test(soil_water SOURCES soil_water_test.c LIBRARY soil_water)
