@@ -2,7 +2,6 @@
 
 include(CheckCSourceCompiles)
 include(CMakePushCheckState)
-include(GNUInstallDirs)
 
 # precedo_sources(<file>...)
 # Lists the sources of the current folder under lib/.
@@ -41,22 +40,23 @@ function(precedo_add_variant target)
     target_compile_options(${target} PUBLIC -UNDEBUG)
 endfunction()
 
-# Sets PRECEDO_LTO_FLAGS in the caller: the flags for link-time optimisation, if wanted and working.
+# Sets lto_flag and lto_link_flags in the caller, if link-time optimisation is wanted and works.
 function(precedo_find_lto_flags)
-    set(PRECEDO_LTO_FLAGS "" PARENT_SCOPE)
+    set(lto_flag "" PARENT_SCOPE)
+    set(lto_link_flags "" PARENT_SCOPE)
     if(NOT PRECEDO_LTO OR PRECEDO_SANITIZE OR CMAKE_BUILD_TYPE STREQUAL "Debug")
         return()
-    endif()
-    set(flags -flto)
-    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-        list(APPEND flags -flto-partition=one)
     endif()
     cmake_push_check_state(RESET)
     set(CMAKE_REQUIRED_FLAGS -flto) # Clang needs a linker plugin that may not be installed.
     check_c_source_compiles("int main(void) { return 0; }" PRECEDO_LTO_WORKS)
     cmake_pop_check_state()
     if(PRECEDO_LTO_WORKS)
-        set(PRECEDO_LTO_FLAGS ${flags} PARENT_SCOPE)
+        set(lto_flag -flto PARENT_SCOPE)
+        set(lto_link_flags -flto PARENT_SCOPE)
+        if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+            set(lto_link_flags -flto -flto-partition=one PARENT_SCOPE)
+        endif()
     endif()
 endfunction()
 
@@ -73,7 +73,7 @@ function(precedo_seal_objects objects output)
     endif()
     add_custom_command(
         OUTPUT "${output}"
-        COMMAND "${CMAKE_C_COMPILER}" ${flags} ${PRECEDO_LTO_FLAGS} -fPIC -r -nostdlib
+        COMMAND "${CMAKE_C_COMPILER}" ${flags} ${lto_link_flags} -fPIC -r -nostdlib
                 -Wl,--force-group-allocation "$<TARGET_OBJECTS:${objects}>" -o "${output}"
         COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=precedo_* --localize-hidden "${output}"
         DEPENDS ${objects} "$<TARGET_OBJECTS:${objects}>"
@@ -81,34 +81,51 @@ function(precedo_seal_objects objects output)
         COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
-# precedo_add_library(<name> FOLDERS <folder>...)
-# Builds lib<name>.so and lib<name>.a, as targets <name> and <name>_static, from one set of objects.
+# precedo_add_library(<name> DESCRIPTION <text> FOLDERS <folder>... [PKG_CONFIG <module>...])
+# Builds and installs a shared and a static library from one set of objects. The name precedo gives
+# libprecedo, precedo::precedo and precedo::precedo_static. A name precedo_<x> gives libprecedo-<x>,
+# precedo::<x> and precedo::<x>_static, which link libprecedo. Each pkg-config module must already have
+# been found, as PkgConfig::precedo_<module>.
 function(precedo_add_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "DESCRIPTION" "FOLDERS;PKG_CONFIG")
+    string(REPLACE "_" "-" file_name ${name})
+    string(REPLACE "precedo_" "" export_name ${name})
+    list(TRANSFORM arg_PKG_CONFIG PREPEND PkgConfig::precedo_ OUTPUT_VARIABLE dependencies)
     precedo_find_lto_flags()
 
     add_library(${name}_objects OBJECT)
     precedo_compile_folders(${name}_objects PRIVATE ${arg_FOLDERS})
-    target_compile_options(${name}_objects PRIVATE -fno-semantic-interposition ${PRECEDO_LTO_FLAGS})
+    target_link_libraries(${name}_objects PRIVATE ${dependencies})
+    target_compile_options(${name}_objects PRIVATE -fno-semantic-interposition ${lto_flag})
     set_target_properties(${name}_objects PROPERTIES
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
 
+    # nodelete: a thread that has used the library runs code in it as it exits, even after a dlclose.
     set(version_script "${precedo_SOURCE_DIR}/cmake/precedo.map")
     add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects>)
-    target_link_options(${name} PRIVATE ${PRECEDO_LTO_FLAGS} "LINKER:--version-script=${version_script}")
+    target_link_options(${name} PRIVATE ${lto_link_flags}
+        "LINKER:--version-script=${version_script}" LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
     set_target_properties(${name} PROPERTIES
         VERSION ${precedo_VERSION} SOVERSION ${precedo_VERSION_MAJOR} LINK_DEPENDS "${version_script}"
         PRECEDO_FOLDERS "${arg_FOLDERS}")
 
     set(sealed "${CMAKE_CURRENT_BINARY_DIR}/${name}-$<CONFIG>.o")
-    precedo_seal_objects(${name}_objects "${sealed}")
+    precedo_seal_objects(${name}_objects "${sealed}" "${lto_link_flags}")
     add_library(${name}_static STATIC "${sealed}")
-    set_target_properties(${name}_static PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C)
 
-    foreach(target ${name} ${name}_static)
-        add_library(precedo::${target} ALIAS ${target})
+    foreach(suffix "" _static)
+        set(target ${name}${suffix})
+        add_library(precedo::${export_name}${suffix} ALIAS ${target})
+        set_target_properties(${target} PROPERTIES
+            OUTPUT_NAME ${file_name} EXPORT_NAME ${export_name}${suffix} LINKER_LANGUAGE C)
         target_include_directories(${target} INTERFACE
             "$<BUILD_INTERFACE:${precedo_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-        target_link_libraries(${target} PRIVATE PkgConfig::precedo_ck Threads::Threads)
+        target_link_libraries(${target} PRIVATE ${dependencies} Threads::Threads)
+        if(NOT name STREQUAL "precedo")
+            target_link_libraries(${target} PUBLIC precedo${suffix})
+            set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN)
+        endif()
     endforeach()
+
+    precedo_install_library(${name} "${arg_DESCRIPTION}" ${arg_PKG_CONFIG})
 endfunction()

@@ -2,5 +2,5 @@
 
 get_property(folders GLOBAL PROPERTY PRECEDO_FOLDERS)
 if(folders)
-    precedo_add_library(precedo FOLDERS ${folders})
+    precedo_add_library(precedo DESCRIPTION "${precedo_DESCRIPTION}" FOLDERS ${folders} PKG_CONFIG ck)
 endif()
