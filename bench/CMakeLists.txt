@@ -1,0 +1,42 @@
+# The runner, and the contenders that it starts. All are built into this one directory.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    set(CMAKE_CXX_STANDARD 17)
+endif()
+
+add_library(bench_harness STATIC harness/inputs.c harness/meters.c harness/protocol.c)
+target_include_directories(bench_harness PUBLIC .)
+target_link_libraries(bench_harness PUBLIC Threads::Threads)
+
+add_executable(race
+    runner/chart.c runner/launch.c runner/main.c runner/options.c runner/publish.c runner/race.c
+    runner/results.c runner/support.c runner/table.c runner/verdict.c)
+target_include_directories(race PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(race PRIVATE
+    BENCH_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}" BENCH_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(race PRIVATE bench_harness m)
+
+# bench_add_suite(NAME SOURCE): SOURCE defines `const bench_suite NAME_suite`; see runner/suite.h.
+function(bench_add_suite name source)
+    target_sources(race PRIVATE ${source})
+    set_property(TARGET race APPEND_STRING PROPERTY SUITES "BENCH_SUITE(${name})\n")
+endfunction()
+
+# bench_add_program(NAME SOURCES file... [LINK library...]): a contender, which suites start as ./NAME.
+function(bench_add_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+    add_executable(${name} ${arg_SOURCES})
+    target_link_libraries(${name} PRIVATE ${arg_LINK} bench_harness)
+endfunction()
+
+add_subdirectory(pools)
+add_subdirectory(java)
+
+# The suites, in the order that they run.
+add_subdirectory(core)
+
+get_target_property(suites race SUITES)
+file(CONFIGURE OUTPUT suites.inc CONTENT "${suites}")

@@ -1,0 +1,6 @@
+find_package(Java 14 QUIET COMPONENTS Development)
+if(Java_FOUND)
+    include(UseJava)
+    set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all,-serial)
+    add_jar(peers Core.java Harness.java Pool.java OUTPUT_DIR ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()
