@@ -1,0 +1,14 @@
+/** @file
+ * Precedo runs jobs by priority. This header is the whole in-process API, for C11 and C++17.
+ */
+#ifndef PRECEDO_PRECEDO_H
+#define PRECEDO_PRECEDO_H
+
+#include <precedo/base.h>
+#include <precedo/current.h>
+#include <precedo/executor.h>
+#include <precedo/failures.h>
+#include <precedo/future.h>
+#include <precedo/job.h>
+
+#endif
