@@ -1,0 +1,1 @@
+precedo_sources(lock.c pool.c sized.c)
