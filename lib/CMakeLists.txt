@@ -1,5 +1,8 @@
 # The folders of libprecedo, lowest first. Each depends only on those listed before it.
 
+add_subdirectory(os)
+add_subdirectory(base)
+add_subdirectory(queue)
 get_property(folders GLOBAL PROPERTY PRECEDO_FOLDERS)
 if(folders)
     precedo_add_library(precedo DESCRIPTION "${precedo_DESCRIPTION}" FOLDERS ${folders} PKG_CONFIG ck)

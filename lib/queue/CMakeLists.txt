@@ -1,0 +1,1 @@
+precedo_sources(heap.c queue.c)
