@@ -10,6 +10,7 @@ add_custom_command(
     OUTPUT reference.stamp
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${reference}"
     COMMAND Doxygen::doxygen Doxyfile
+    COMMAND "${CMAKE_COMMAND}" "-DXML=${reference}/xml" -P "${CMAKE_CURRENT_LIST_DIR}/CheckDocumented.cmake"
     COMMAND "${CMAKE_COMMAND}" -E touch reference.stamp
     DEPENDS ${headers} "${precedo_BINARY_DIR}/Doxyfile" cmake/reference.dox
     COMMENT "Generating the reference"
@@ -19,5 +20,5 @@ add_custom_target(precedo_reference ALL DEPENDS reference.stamp)
 if(PRECEDO_INSTALL)
     install(DIRECTORY "${reference}/html" TYPE DOC)
     # Doxygen also writes a page for each struct field, under names that are not ours to take.
-    install(DIRECTORY "${reference}/man/man3" TYPE MAN FILES_MATCHING REGEX "/(precedo|PRECEDO)[^/]*$")
+    install(DIRECTORY "${reference}/man/man3" TYPE MAN FILES_MATCHING REGEX "/(precedo_|PRECEDO_|[a-z_]+[.]h[.])[^/]*$")
 endif()

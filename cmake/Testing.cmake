@@ -1,4 +1,4 @@
-# The three ways to declare a test. Each does nothing unless PRECEDO_BUILD_TESTS is on.
+# The ways to declare a test. Each does nothing unless PRECEDO_BUILD_TESTS is on.
 
 if(PRECEDO_BUILD_TESTS)
     enable_testing()
@@ -53,4 +53,13 @@ function(precedo_criterion_test name)
     if(PRECEDO_SANITIZE MATCHES "thread")
         set_tests_properties(${name} PROPERTIES DISABLED ON)
     endif()
+endfunction()
+
+# precedo_script_test(<name> <script> <argument>...)
+# A shell script in the current folder, told about this build through its environment.
+function(precedo_script_test name script)
+    precedo_command_test(${name} COMMAND "${CMAKE_COMMAND}" -E env
+        "CC=${CMAKE_C_COMPILER}" "SANITIZE=${PRECEDO_SANITIZE}" "GENERATOR=${CMAKE_GENERATOR}"
+        "SOURCE_DIR=${precedo_SOURCE_DIR}" "BUILD_DIR=${precedo_BINARY_DIR}"
+        "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
 endfunction()
