@@ -7,7 +7,7 @@ if(CMAKE_CXX_COMPILER)
     set(CMAKE_CXX_STANDARD 17)
 endif()
 
-add_library(bench_harness STATIC harness/inputs.c harness/meters.c harness/protocol.c)
+add_library(bench_harness STATIC harness/inputs.c harness/meters.c harness/protocol.c harness/work.c)
 target_include_directories(bench_harness PUBLIC .)
 target_link_libraries(bench_harness PUBLIC Threads::Threads)
 
@@ -32,11 +32,20 @@ function(bench_add_program name)
     target_link_libraries(${name} PRIVATE ${arg_LINK} bench_harness)
 endfunction()
 
+# bench_add_precedo(PROGRAM SOURCES file... [LINK library...]): workloads that call Precedo directly, as
+# PROGRAM-precedo with the shared library and PROGRAM-static with the static one.
+function(bench_add_precedo program)
+    bench_add_program(${program}-precedo ${ARGN} LINK precedo::precedo)
+    bench_add_program(${program}-static ${ARGN} LINK precedo::precedo_static)
+endfunction()
+
 add_subdirectory(pools)
 add_subdirectory(java)
 
 # The suites, in the order that they run.
 add_subdirectory(core)
+add_subdirectory(urgent)
+add_subdirectory(shapes)
 
 get_target_property(suites race SUITES)
 file(CONFIGURE OUTPUT suites.inc CONTENT "${suites}")

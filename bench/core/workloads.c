@@ -128,12 +128,6 @@ static void memory(void) {
     pile_destroy(&jobs);
 }
 
-static int must_not_run(void *arg, void **result) {
-    (void)arg;
-    (void)result;
-    bench_fail("a cancelled job never to run");
-}
-
 /* Cancel every queued job, in random order. */
 static void cancel(void) {
     pile jobs;
@@ -141,7 +135,7 @@ static void cancel(void) {
     int *order = bench_shuffled(jobs.count);
     int64_t start = bench_now();
     for (size_t i = 0; i < jobs.count; i++) {
-        jobs.futures[order[i]] = pool_submit(jobs.target, jobs.priorities[i], must_not_run, NULL);
+        jobs.futures[order[i]] = pool_submit(jobs.target, jobs.priorities[i], bench_must_not_run, NULL);
         bench_keep_pace(start, i);
     }
     start = bench_now();

@@ -34,6 +34,8 @@ unsigned bench_workers(void);
 void bench_report(const char *figure, double value);
 /* Reports as "ns" the time since `start`, shared among `count` operations. */
 void bench_report_each(int64_t start, size_t count);
+/* Sorts the samples. */
+double bench_median(int64_t *samples, size_t count);
 /* Sorts the nanosecond samples and reports "p50", "p99" and "max" in microseconds. */
 void bench_report_latency(int64_t *samples, size_t count);
 
@@ -62,6 +64,16 @@ int *bench_shuffled(size_t count);
 /* Priorities for `count` jobs, as the `priorities` parameter asks: a number of levels drawn at random, or
  * distinct, rising, falling or colliding (100 levels that share their low 16 bits). */
 int *bench_priorities(size_t count);
+
+/* The empty job: its result is its argument. */
+int bench_echo(void *arg, void **result);
+/* The job for those that get cancelled. */
+int bench_must_not_run(void *arg, void **result);
+
+/* A step is a fixed amount of arithmetic that takes BENCH_STEP on an idle core, once calibrated. */
+#define BENCH_STEP (10 * BENCH_US)
+void bench_calibrate(void);
+void bench_step(void);
 
 #ifdef __cplusplus
 }

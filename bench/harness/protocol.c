@@ -84,11 +84,15 @@ static int compare_samples(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-void bench_report_latency(int64_t *samples, size_t count) {
+double bench_median(int64_t *samples, size_t count) {
     qsort(samples, count, sizeof *samples, compare_samples);
     const int64_t median = samples[count / 2];
+    return (double)median;
+}
+
+void bench_report_latency(int64_t *samples, size_t count) {
+    bench_report("p50", bench_median(samples, count) / BENCH_US);
     const int64_t tail = samples[count * 99 / 100];
-    bench_report("p50", (double)median / BENCH_US);
     bench_report("p99", (double)tail / BENCH_US);
     bench_report("max", (double)samples[count - 1] / BENCH_US);
 }

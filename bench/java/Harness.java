@@ -62,9 +62,14 @@ final class Harness {
         System.out.println(figure + " " + value);
     }
 
-    static void reportLatency(long[] samples) {
+    /** Sorts the samples. */
+    static double median(long[] samples) {
         Arrays.sort(samples);
-        report("p50", (double) samples[samples.length / 2] / US);
+        return samples[samples.length / 2];
+    }
+
+    static void reportLatency(long[] samples) {
+        report("p50", median(samples) / US);
         report("p99", (double) samples[samples.length * 99 / 100] / US);
         report("max", (double) samples[samples.length - 1] / US);
     }

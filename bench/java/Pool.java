@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** ThreadPoolExecutor over PriorityBlockingQueue, with one allocation for a job and its future. */
 final class Pool extends ThreadPoolExecutor {
     private static final int GATE_PRIORITY = -100;
-    private static final Object RAN = new Object();
+    static final Object RAN = new Object();
 
     /** The empty job. */
     static final Callable<Object> ECHO = () -> RAN;
@@ -34,6 +34,20 @@ final class Pool extends ThreadPoolExecutor {
         }
     }
 
+    /** A job with no future. A pool holds these or Jobs, never both. */
+    private record Post(Runnable body, int priority, long sequence) implements Runnable, Comparable<Post> {
+        @Override
+        public void run() {
+            body.run();
+        }
+
+        @Override
+        public int compareTo(Post other) {
+            return priority != other.priority ? Integer.compare(priority, other.priority)
+                                              : Long.compare(sequence, other.sequence);
+        }
+    }
+
     Pool(int workers) {
         super(workers, workers, 0, TimeUnit.SECONDS, new PriorityBlockingQueue<>());
         prestartAllCoreThreads();
@@ -45,16 +59,25 @@ final class Pool extends ThreadPoolExecutor {
         return job;
     }
 
+    void post(int priority, Runnable body) {
+        execute(new Post(body, priority, submitted.getAndIncrement()));
+    }
+
     static void finishEcho(Future<Object> job) throws Exception {
         Harness.require(job.get() == RAN, "each job's result");
     }
 
-    /** Holds every worker until the returned latch is counted down. */
     CountDownLatch closeGate() throws InterruptedException {
+        return closeGate(ECHO);
+    }
+
+    /** Has every worker call `first`, and holds it until the returned latch is counted down. */
+    CountDownLatch closeGate(Callable<Object> first) throws InterruptedException {
         CountDownLatch arrived = new CountDownLatch(getCorePoolSize());
         CountDownLatch gate = new CountDownLatch(1);
         for (int i = 0; i < getCorePoolSize(); i++) {
             submit(GATE_PRIORITY, () -> {
+                first.call();
                 arrived.countDown();
                 gate.await();
                 return null;

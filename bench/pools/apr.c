@@ -32,17 +32,11 @@ void pool_destroy(pool *self) {
     free(self);
 }
 
-pool_future *pool_submit(pool *self, int priority, pool_fn *run, void *arg) {
-    if (priority < INT8_MIN || priority > INT8_MAX) bench_not_offered();
-    pool_future *future = future_create(priority, run, arg);
-    const apr_byte_t rank = (apr_byte_t)(INT8_MAX - priority);
+void pool_enqueue(pool *self, pool_future *future) {
+    if (future->priority < INT8_MIN || future->priority > INT8_MAX) bench_not_offered();
+    const apr_byte_t rank = (apr_byte_t)(INT8_MAX - future->priority);
     bench_require(apr_thread_pool_push(self->threads, run_job, future, rank, future) == APR_SUCCESS,
                   "APR to accept a job");
-    return future;
-}
-
-void *pool_finish(pool_future *future) {
-    return future_finish(future);
 }
 
 bool pool_cancel(pool *self, pool_future *future) {

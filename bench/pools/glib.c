@@ -38,16 +38,10 @@ void pool_destroy(pool *self) {
     free(self);
 }
 
-pool_future *pool_submit(pool *self, int priority, pool_fn *run, void *arg) {
-    pool_future *future = future_create(priority, run, arg);
+void pool_enqueue(pool *self, pool_future *future) {
     /* Relaxed: the number only has to be unique and rising. */
     future->sequence = atomic_fetch_add_explicit(&self->sequence, 1, memory_order_relaxed);
     bench_require(g_thread_pool_push(self->threads, future, NULL), "GLib to accept a job");
-    return future;
-}
-
-void *pool_finish(pool_future *future) {
-    return future_finish(future);
 }
 
 bool pool_cancel(pool *self, pool_future *future) {

@@ -3,18 +3,14 @@
 #include "harness/harness.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
 enum {
     GATE_PRIORITY = -100
 };
 
-int echo(void *arg, void **result) {
-    *result = arg;
-    return 0;
-}
-
 void echo_submit(pool *target, int priority, pool_future **slot) {
-    *slot = pool_submit(target, priority, echo, slot);
+    *slot = pool_submit(target, priority, bench_echo, slot);
 }
 
 void echo_finish(pool_future **slot) {
@@ -37,7 +33,9 @@ static int hold(void *arg, void **result) {
     (void)result;
     gate *self = arg;
     sem_post(&self->arrived);
-    return sem_wait(&self->opened);
+    sem_wait(&self->opened);
+    if (self->nice) bench_require(setpriority(PRIO_PROCESS, 0, self->nice) == 0, "to set a nice value");
+    return 0;
 }
 
 void gate_queue(gate *self, pool *target, unsigned workers) {
@@ -60,4 +58,11 @@ void gate_open(gate *self) {
     for (unsigned i = 0; i < self->workers; i++) sem_post(&self->opened);
     for (unsigned i = 0; i < self->workers; i++) pool_finish(self->holders[i]);
     free(self->holders);
+}
+
+void make_workers_nice(pool *target, unsigned workers, int nice) {
+    gate all;
+    gate_close(&all, target, workers);
+    all.nice = nice;
+    gate_open(&all);
 }

@@ -7,9 +7,6 @@
 #include <semaphore.h>
 #include <stddef.h>
 
-/* The empty job: its result is its argument. */
-int echo(void *arg, void **result);
-
 /* Queues an empty job whose future goes in `slot`. */
 void echo_submit(pool *target, int priority, pool_future **slot);
 /* Finishes the future in `slot`, and checks that its own job ran. */
@@ -25,6 +22,7 @@ typedef struct gate {
     sem_t opened;
     pool_future **holders;
     unsigned workers;
+    int nice; /* unless 0, the nice value that the workers leave with; set before opening */
 } gate;
 
 void gate_queue(gate *self, pool *target, unsigned workers);
@@ -33,5 +31,8 @@ void gate_await(gate *self);
 /* gate_queue, then gate_await. */
 void gate_close(gate *self, pool *target, unsigned workers);
 void gate_open(gate *self);
+
+/* Sets the nice value of each of a pool's workers. */
+void make_workers_nice(pool *target, unsigned workers, int nice);
 
 #endif

@@ -96,18 +96,12 @@ void pool_destroy(pool *self) {
     free(self);
 }
 
-pool_future *pool_submit(pool *self, int priority, pool_fn *run, void *arg) {
-    pool_future *future = future_create(priority, run, arg);
+void pool_enqueue(pool *self, pool_future *future) {
     pthread_mutex_lock(&self->lock);
-    push(self, (entry){priority, self->sequence++, future});
+    push(self, (entry){future->priority, self->sequence++, future});
     const bool wake = self->sleepers > 0;
     pthread_mutex_unlock(&self->lock);
     if (wake) pthread_cond_signal(&self->work);
-    return future;
-}
-
-void *pool_finish(pool_future *future) {
-    return future_finish(future);
 }
 
 bool pool_cancel(pool *self, pool_future *future) {

@@ -1,33 +1,33 @@
 /* Precedo, with default options but for the number of workers. */
 #include "pool.h"
 
-#include "harness/harness.h"
-
-#include <precedo/precedo.h>
+#include "harness/checked.h"
 
 pool *pool_create(unsigned workers) {
-    precedo_executor *executor = NULL;
-    const precedo_executor_options options = {.workers = workers};
-    bench_require(precedo_executor_create(&options, &executor) == PRECEDO_OK, "an executor");
-    return (pool *)executor;
+    return (pool *)checked_create((precedo_executor_options){.workers = workers});
+}
+
+pool *pool_create_with_urgent_worker(unsigned workers, int nice) {
+    return (pool *)checked_create(
+        (precedo_executor_options){.workers = workers, .urgent_workers = 1, .worker_nice = nice});
 }
 
 void pool_destroy(pool *self) {
-    bench_require(precedo_executor_destroy((precedo_executor *)self) == PRECEDO_OK, "a clean end");
+    checked(precedo_executor_destroy((precedo_executor *)self));
 }
 
 pool_future *pool_submit(pool *self, int priority, pool_fn *run, void *arg) {
     precedo_future *future = NULL;
-    bench_require(precedo_submit((precedo_executor *)self, priority, run, arg, &future) == PRECEDO_OK,
-                  "Precedo to accept a job");
+    checked(precedo_submit((precedo_executor *)self, priority, run, arg, &future));
     return (pool_future *)future;
 }
 
+void pool_post(pool *self, int priority, pool_fn *run, void *arg) {
+    checked(precedo_submit((precedo_executor *)self, priority, run, arg, NULL));
+}
+
 void *pool_finish(pool_future *future) {
-    void *result = NULL;
-    bench_require(precedo_future_get((precedo_future *)future, &result) == PRECEDO_OK, "a job to succeed");
-    precedo_future_release((precedo_future *)future);
-    return result;
+    return checked_finish((precedo_future *)future);
 }
 
 bool pool_cancel(pool *self, pool_future *future) {
@@ -35,4 +35,12 @@ bool pool_cancel(pool *self, pool_future *future) {
     const bool cancelled = precedo_future_cancel((precedo_future *)future, false);
     precedo_future_release((precedo_future *)future);
     return cancelled;
+}
+
+bool pool_should_yield(void) {
+ return precedo_should_yield();
+}
+
+int pool_yield(void) {
+ return precedo_yield();
 }

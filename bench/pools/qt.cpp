@@ -13,8 +13,8 @@ struct pool {
 namespace {
 
 struct Job final : QRunnable, pool_future {
-    Job(pool_fn *body, void *arg) : pool_future{body, arg, 0, 0, 0} {
-        setAutoDelete(false);
+    Job(pool_fn *body, void *arg, bool posted) : pool_future{body, arg, FUTURE_PENDING, 0, 0} {
+        setAutoDelete(posted);
     }
 
     void run() override {
@@ -36,9 +36,13 @@ void pool_destroy(pool *self) {
 }
 
 pool_future *pool_submit(pool *self, int priority, pool_fn *run, void *arg) {
-    auto *job = new Job(run, arg);
+    auto *job = new Job(run, arg, false);
     self->threads.start(job, -priority);
     return job;
+}
+
+void pool_post(pool *self, int priority, pool_fn *run, void *arg) {
+    self->threads.start(new Job(run, arg, true), -priority);
 }
 
 void *pool_finish(pool_future *future) {

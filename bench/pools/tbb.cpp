@@ -9,6 +9,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
+#include <memory>
 
 namespace {
 
@@ -23,9 +24,12 @@ struct Entry {
     }
 };
 
-// By default TBB keeps a core for the main thread and so runs one worker too few, for the whole process.
-void allow_workers(unsigned workers) {
-    static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, workers + 1);
+// TBB's workers belong to the process, and by default it starts one fewer than there are cores.
+void allow_more_workers(int count) {
+    static int threads = 1;
+    static std::unique_ptr<tbb::global_control> limit;
+    threads += count;
+    limit = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
 }
 
 } // namespace
@@ -37,30 +41,26 @@ struct pool {
 };
 
 pool *pool_create(unsigned workers) {
-    allow_workers(workers);
+    allow_more_workers(static_cast<int>(workers));
     auto *self = new pool;
     self->arena.initialize(static_cast<int>(workers), 0);
     return self;
 }
 
 void pool_destroy(pool *self) {
+    const int workers = self->arena.max_concurrency();
     delete self;
+    allow_more_workers(-workers);
 }
 
-pool_future *pool_submit(pool *self, int priority, pool_fn *run, void *arg) {
-    pool_future *future = future_create(priority, run, arg);
+void pool_enqueue(pool *self, pool_future *future) {
     // Relaxed: the number only has to be unique and rising.
-    self->queue.push({priority, self->sequence.fetch_add(1, std::memory_order_relaxed), future});
+    self->queue.push({future->priority, self->sequence.fetch_add(1, std::memory_order_relaxed), future});
     self->arena.enqueue([self] {
         Entry first{};
         bench_require(self->queue.try_pop(first), "a job for each task");
         future_run(first.future);
     });
-    return future;
-}
-
-void *pool_finish(pool_future *future) {
-    return future_finish(future);
 }
 
 bool pool_cancel(pool *, pool_future *) {

@@ -57,11 +57,9 @@ typedef struct bench_suite {
     bool on_request;
 } bench_suite;
 
-/* Starts a class from java/. The heap is mapped beforehand and is large enough that few runs ever collect. */
-#define BENCH_JAVA                                                                                           \
-    "java -XX:+UseParallelGC -Xms1536m -Xmx1536m -Xmn1280m -XX:+UseTransparentHugePages "                    \
-    "-XX:+AlwaysPreTouch -Xlog:disable -cp peers.jar "
-#define BENCH_JAVA_PROBE "test -f peers.jar"
+/* Followed by the name of a class in java/. */
+#define BENCH_JAVA "sh \"$BENCH_SOURCE/java/start.sh\" "
+#define BENCH_JAVA_PROBE "test -f peers.jar && command -v java"
 
 /* The build lists every bench_add_suite() here. */
 #define BENCH_SUITE(name) extern const bench_suite name##_suite;
