@@ -31,10 +31,12 @@ void bench_keep_pace(int64_t start, size_t turns) {
 }
 
 int bench_main(int argc, char **argv, const bench_workload *workloads, size_t count) {
-    bench_require(argc >= 2, "a workload's name, then key=value parameters");
-    parameters = argv + 2;
+    parameters = argv + 1;
+    int name = 1;
+    while (name < argc && strchr(argv[name], '=')) name++;
+    bench_require(name < argc, "a workload's name among the key=value parameters");
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(workloads[i].name, argv[1]) != 0) continue;
+        if (strcmp(workloads[i].name, argv[name]) != 0) continue;
         workloads[i].run();
         return EXIT_SUCCESS;
     }

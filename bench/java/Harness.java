@@ -25,12 +25,14 @@ final class Harness {
     private Harness() {}
 
     static void main(String[] args, Map<String, Workload> workloads) {
-        for (String parameter : Arrays.copyOfRange(args, 1, args.length)) {
-            String[] pair = parameter.split("=", 2);
-            PARAMETERS.put(pair[0], pair[1]);
+        String name = "";
+        for (String word : args) {
+            String[] pair = word.split("=", 2);
+            if (pair.length == 2) PARAMETERS.put(pair[0], pair[1]);
+            else name = word;
         }
         try {
-            workloads.getOrDefault(args[0], Harness::notOffered).run();
+            workloads.getOrDefault(name, Harness::notOffered).run();
         } catch (Exception failure) {
             failure.printStackTrace();
             System.exit(1);

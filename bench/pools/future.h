@@ -12,8 +12,10 @@ extern "C" {
 #endif
 
 enum {
- FUTURE_PENDING, FUTURE_AWAITED, FUTURE_DONE,
- FUTURE_POSTED, /* nobody will wait; set before the job is queued */
+    FUTURE_PENDING,
+    FUTURE_AWAITED,
+    FUTURE_DONE,
+    FUTURE_POSTED, /* nobody will wait; set before the job is queued */
 };
 
 struct pool_future {

@@ -38,9 +38,9 @@ bool pool_cancel(pool *self, pool_future *future) {
 }
 
 bool pool_should_yield(void) {
- return precedo_should_yield();
+    return precedo_should_yield();
 }
 
 int pool_yield(void) {
- return precedo_yield();
+    return precedo_yield();
 }

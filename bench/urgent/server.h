@@ -18,7 +18,8 @@ typedef enum relief {
     RELIEF_NONE,
     RELIEF_YIELD,
     RELIEF_WORKERS,
-    RELIEF_WORKERS_OR_POOL, /* failing urgent workers, a second pool, with the first one's workers made nice */
+    RELIEF_WORKERS_OR_POOL, /* failing urgent workers, a second pool, with the first one's workers made nice
+                             */
 } relief;
 
 typedef struct server server;

@@ -27,10 +27,10 @@ static const bench_row rows[] = {
      .workload = "start relief=pool", .figure = "p99", .unit = "us"},
 
     {.name = "urgent-result", .title = "a 20 ms urgent job, against an idle machine",
-     .workload = "result relief=workers gap_us=10000", .figure = "percent", .unit = "%",
+     .workload = "result relief=workers gap_us=20000", .figure = "percent", .unit = "%",
      .contenders = "precedo static heap", .target = {.at_most = 105}},
     {.name = "second-pool-result", .title = "the same, the peer with a second pool",
-     .workload = "result relief=pool gap_us=10000", .figure = "percent", .unit = "%",
+     .workload = "result relief=pool gap_us=20000", .figure = "percent", .unit = "%",
      .contenders = "precedo static heap"},
 
     {.name = "urgent-batch", .title = "time for the batch with an urgent worker, against without",

@@ -18,7 +18,7 @@ static void start_loaded(server *loaded) {
 
 static void stop_loaded(server *loaded) {
     server_drop_batch(loaded);
- server_stop(loaded);
+    server_stop(loaded);
 }
 
 /* Sleeps for the `gap_us` parameter on average. */
