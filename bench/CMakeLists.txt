@@ -45,7 +45,10 @@ add_subdirectory(java)
 # The suites, in the order that they run.
 add_subdirectory(core)
 add_subdirectory(urgent)
+add_subdirectory(compose)
+add_subdirectory(overhead)
 add_subdirectory(shapes)
+add_subdirectory(operations)
 
 get_target_property(suites race SUITES)
 file(CONFIGURE OUTPUT suites.inc CONTENT "${suites}")

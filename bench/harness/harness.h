@@ -1,7 +1,7 @@
 /* What a native contender needs in order to run one workload and print its figures.
  *
- * A contender is started as `PROGRAM WORKLOAD key=value...`, in any order. Whatever goes wrong ends the process: a figure
- * from a run that misbehaved is worth nothing. */
+ * A contender is started as `PROGRAM WORKLOAD key=value...`, in any order. Whatever goes wrong ends the
+ * process: a figure from a run that misbehaved is worth nothing. */
 #ifndef BENCH_HARNESS_H
 #define BENCH_HARNESS_H
 

@@ -43,8 +43,8 @@ static bool summarise(const results *all) {
 
 int main(int argc, char **argv) {
     const options asked = options_parse(argc, argv);
-    char *docs = asked.publish_to ? realpath(asked.publish_to, NULL) : NULL;
-    if (asked.publish_to && !docs) die("there is no directory %s", asked.publish_to);
+    char *docs = asked.publish ? realpath(asked.docs, NULL) : NULL;
+    if (asked.publish && !docs) die("there is no directory %s", asked.docs);
     if (chdir(BENCH_PROGRAMS) != 0 || setenv("BENCH_SOURCE", BENCH_SOURCE, 1) != 0)
         die("cannot enter %s", BENCH_PROGRAMS);
 

@@ -16,8 +16,9 @@ static const char usage[] =
     "  -r, --rounds N        interleaved rounds (default 3)\n"
     "      --cpus N          CPUs to run on, with a worker for each (default 2)\n"
     "  -l, --list            list the suites, contenders and rows\n"
-    "      --publish[=DIR]   merge the rows that were run into the manual's table and chart;\n"
+    "      --publish         merge the rows that were run into the manual's table and chart;\n"
     "                        with --rounds 0, only redraw them\n"
+    "      --docs DIR        where the manual is, if not in the source tree\n"
     "  -h, --help\n";
 
 static unsigned parse_count(const char *option, const char *digits, long least, long most) {
@@ -39,23 +40,25 @@ options options_parse(int argc, char **argv) {
         {"rounds", required_argument, NULL, 'r'},
         {"cpus", required_argument, NULL, 'C'},
         {"list", no_argument, NULL, 'l'},
-        {"publish", optional_argument, NULL, 'P'},
+        {"publish", no_argument, NULL, 'P'},
+        {"docs", required_argument, NULL, 'D'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    options self = {.rounds = 3, .cpus = 2};
+    options self = {.rounds = 3, .cpus = 2, .docs = BENCH_SOURCE "/../docs"};
     for (int letter; (letter = getopt_long(argc, argv, "c:r:lh", known, NULL)) != -1;) {
         switch (letter) {
         case 'c': self.contenders = optarg; break;
         case 'r': self.rounds = parse_count("--rounds", optarg, 0, MAX_ROUNDS); break;
         case 'C': self.cpus = parse_count("--cpus", optarg, 1, CPU_SETSIZE); break;
         case 'l': self.list = true; break;
-        case 'P': self.publish_to = optarg ? optarg : BENCH_SOURCE "/../docs"; break;
+        case 'P': self.publish = true; break;
+        case 'D': self.docs = optarg; break;
         case 'h': show_usage(stdout, EXIT_SUCCESS);
         default: show_usage(stderr, 2);
         }
     }
-    if (self.publish_to && self.contenders) die("--publish needs whole rows, so it cannot take --contenders");
+    if (self.publish && self.contenders) die("--publish needs whole rows, so it cannot take --contenders");
     self.patterns = argv + optind;
     return self;
 }

@@ -10,7 +10,8 @@ typedef struct options {
     unsigned rounds;
     unsigned cpus;
     bool list;
-    const char *publish_to; /* a directory, or NULL */
+    bool publish;
+    const char *docs;
 } options;
 
 options options_parse(int argc, char **argv);

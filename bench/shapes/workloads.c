@@ -11,8 +11,10 @@ static struct {
     size_t total;
     int64_t start;
     sem_t all_ran;
-    _Alignas(64) atomic_size_t ran; /* relaxed: all_ran orders what follows */
 } posted;
+
+/* On a cache line of its own. Relaxed: all_ran orders what follows. */
+static struct { _Alignas(64) atomic_size_t jobs; } counted;
 
 static void begin_posting(size_t total) {
     posted.target = pool_create(bench_workers());
@@ -30,7 +32,7 @@ static void end_posting(void) {
 static int count_off(void *arg, void **result) {
     (void)arg;
     (void)result;
-    const size_t ran = atomic_fetch_add_explicit(&posted.ran, 1, memory_order_relaxed) + 1;
+    const size_t ran = atomic_fetch_add_explicit(&counted.jobs, 1, memory_order_relaxed) + 1;
     bench_keep_pace(posted.start, ran);
     return ran == posted.total ? sem_post(&posted.all_ran) : 0;
 }

@@ -1,0 +1,8 @@
+bench_add_suite(compose suite.c)
+bench_add_precedo(compose SOURCES timers.c)
+
+bench_add_suite(loop suite.c)
+pkg_check_modules(peer_libuv QUIET IMPORTED_TARGET libuv)
+if(peer_libuv_FOUND)
+    bench_add_program(loop-libuv SOURCES loop_libuv.c LINK PkgConfig::peer_libuv)
+endif()

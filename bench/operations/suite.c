@@ -1,0 +1,67 @@
+#include "runner/suite.h"
+
+#define SMALL " jobs=100 priorities=100"
+#define LARGE " jobs=200000 priorities=100"
+#define DISTINCT " jobs=200000 priorities=distinct"
+
+/* clang-format off */
+static const bench_contender contenders[] = {
+    {.name = "small", .title = "100 jobs", .command = "./operations-precedo" SMALL, .role = BENCH_CONTEXT},
+    {.name = "precedo", .title = "200,000", .command = "./operations-precedo" LARGE, .role = BENCH_SUBJECT},
+    {.name = "distinct", .title = "200,000 distinct", .command = "./operations-precedo" DISTINCT,
+     .role = BENCH_CONTEXT},
+    {.name = "static-small", .title = "static, 100", .command = "./operations-static" SMALL,
+     .role = BENCH_CONTEXT},
+    {.name = "static", .title = "static, 200,000", .command = "./operations-static" LARGE,
+     .role = BENCH_CONTEXT},
+    {.name = "jdk", .title = "JDK, 200,000", .command = BENCH_JAVA "Operations" LARGE,
+     .probe = BENCH_JAVA_PROBE},
+    {0},
+};
+
+#define ROW(operation, words) {.name = "op-" operation, .title = (words), .workload = "time of=" operation}
+
+static const bench_row rows[] = {
+    ROW("submit", "submit alone"),
+    ROW("job", "a plain job, from submit to end"),
+    ROW("drops", "a job with drop_arg and drop_result"),
+    ROW("label", "a job with a label and a tag"),
+    ROW("delay", "a job with a delay that is over at once"),
+    ROW("start-within", "a job with start_within"),
+    ROW("run-limit", "a job with run_limit"),
+    ROW("expire", "a job that expires"),
+    ROW("fail", "a job that fails with a message"),
+    ROW("retry", "a job that is retried once"),
+    ROW("nest", "a job that submits another and waits for it"),
+    ROW("current", "a job that sets its progress and a stop callback"),
+    ROW("yield", "one yield"),
+    ROW("period", "one run of a periodic job that is always due"),
+    ROW("urgent", "a job, with an urgent worker"),
+    ROW("guard", "a job, with the starvation guard"),
+    ROW("bound", "a job, with max_queued"),
+    ROW("block", "a job, through a blocking queue of 64"),
+    ROW("reject", "a submit that is rejected"),
+    ROW("evict", "a submit that evicts"),
+    ROW("abort", "abort, for each queued job"),
+    ROW("failures", "reading the failure report"),
+
+    ROW("poll", "a timed get that only looks"),
+    ROW("get", "get on a final future"),
+    ROW("take", "take"),
+    ROW("state", "the five reads of a future's state"),
+    ROW("ending", "the five reads of how it ended"),
+    ROW("retain", "retain and release"),
+    ROW("set-priority", "set the priority of a queued job"),
+    ROW("cancel", "cancel a queued job and wait"),
+    ROW("position", "the position of a queued job"),
+    {0},
+};
+/* clang-format on */
+
+const bench_suite operations_suite = {
+    .name = "operations",
+    .title = "Every operation, among few jobs and among many",
+    .contenders = contenders,
+    .rows = rows,
+    .on_request = true,
+};

@@ -1,0 +1,5 @@
+#include "empty.h"
+
+bool bench_empty_call(void) {
+    return false;
+}
