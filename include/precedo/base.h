@@ -26,19 +26,23 @@ typedef struct precedo_future precedo_future;
 
 /** How a call or a job ended. Only those marked "final" describe a job. */
 typedef enum precedo_status {
-    PRECEDO_OK = 0,      /**< Final: the job returned 0. From any other call: it worked. */
-    PRECEDO_TIMEOUT,     /**< The wait ran out. The job carries on. */
-    PRECEDO_FAILED,      /**< Final: the job returned something other than 0. */
-    PRECEDO_CANCELLED,   /**< Final: a cancel or a shutdown ended the job. */
-    PRECEDO_EXPIRED,     /**< Final: the job missed its `start_within`, and never ran. */
-    PRECEDO_OVERRAN,     /**< Final: the job's last attempt outlasted its `run_limit`. */
-    PRECEDO_FULL,        /**< Final: the job was evicted. From a submit: the queue had no room. */
-    PRECEDO_SHUTDOWN,    /**< The executor is shutting down, and took nothing. */
-    PRECEDO_TOO_LATE,    /**< The job is already running or over. */
-    PRECEDO_DEADLOCK,    /**< What the call would wait for cannot happen until the caller returns. */
-    PRECEDO_FORKED,      /**< The object was inherited through `fork`; its workers were not. */
-    PRECEDO_INVALID,     /**< An argument is NULL or out of range. */
-    PRECEDO_NO_RESOURCES /**< Memory, threads or stack ran out. Nothing changed. */
+    PRECEDO_OK = 0,       /**< Final: the job returned 0. From any other call: it worked. */
+    PRECEDO_TIMEOUT,      /**< The wait ran out. The job carries on. */
+    PRECEDO_FAILED,       /**< Final: the job returned something other than 0. */
+    PRECEDO_CANCELLED,    /**< Final: a cancel or a shutdown ended the job. */
+    PRECEDO_EXPIRED,      /**< Final: the job missed its `start_within`, and never ran. */
+    PRECEDO_OVERRAN,      /**< Final: the job's last attempt outlasted its `run_limit`. */
+    PRECEDO_FULL,         /**< Final: the job was evicted. From a submit: the queue had no room. */
+    PRECEDO_SHUTDOWN,     /**< The executor is shutting down, and took nothing. */
+    PRECEDO_TOO_LATE,     /**< The job is already running or over. */
+    PRECEDO_DEADLOCK,     /**< What the call would wait for cannot happen until the caller returns. */
+    PRECEDO_FORKED,       /**< The object was inherited through `fork`; its workers were not. */
+    PRECEDO_INVALID,      /**< An argument is NULL or out of range. */
+    PRECEDO_NO_RESOURCES, /**< Memory, threads or stack ran out. Nothing changed. */
+    PRECEDO_UNREACHABLE,  /**< A cluster's server did not answer in time. */
+    PRECEDO_DENIED,       /**< It refused the password or a command, or its certificate is not trusted. */
+    PRECEDO_UNSUPPORTED,  /**< This build cannot use that server, or the data stored on it. */
+    PRECEDO_NOT_FOUND     /**< It has no job with that id. */
 } precedo_status;
 
 /** A few words for `status`, in static storage. Never NULL. */
