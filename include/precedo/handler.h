@@ -21,6 +21,9 @@ extern "C" {
 /** The most bytes in a handler's name. */
 #define PRECEDO_MAX_HANDLER_NAME 255
 
+/** The room that an `error` buffer needs, in which a create call says why it failed. */
+#define PRECEDO_ERROR_SIZE 256
+
 /** Codes with which the library fails a call, far from any `errno` value. Each comes with a message. */
 enum {
     PRECEDO_UNKNOWN_HANDLER = -7001, /**< No handler has that name. */
