@@ -1,6 +1,8 @@
 # What the tests link by default: the library with its assertions on and its internals in reach.
 precedo_add_variant(precedo_checked)
 
+add_subdirectory(support)
+
 if(PRECEDO_BUILD_EXAMPLES)
     add_subdirectory(examples)
 endif()
