@@ -12,6 +12,10 @@ bool futex_wait(const shared_u32 *word, uint32_t expected, instant deadline);
 void futex_wake_one(const shared_u32 *word);
 void futex_wake_all(const shared_u32 *word);
 
+/* The same, for a word in memory that processes share. */
+bool futex_wait_shared(const shared_u32 *word, uint32_t expected, instant deadline);
+void futex_wake_shared(const shared_u32 *word);
+
 /* The kernel compares 32 bits, so a wide word is waited on by its low half. */
 static inline const shared_u32 *futex_low_half(const shared_u64 *word) {
     return (const shared_u32 *)(const void *)word + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
