@@ -3,5 +3,6 @@
 add_subdirectory(os)
 add_subdirectory(base)
 add_subdirectory(queue)
+add_subdirectory(core)
 get_property(folders GLOBAL PROPERTY PRECEDO_FOLDERS)
 precedo_add_library(precedo DESCRIPTION "${precedo_DESCRIPTION}" FOLDERS ${folders} PKG_CONFIG ck)

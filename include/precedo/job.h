@@ -85,6 +85,10 @@ typedef struct precedo_job {
     precedo_duration period;
     /** How `period` is measured. */
     precedo_spacing spacing;
+
+    /** For work that is submitted again: the attempts made so far, from which the numbering and the doubling
+     * of `retry_delay` carry on. Not for periodic jobs. */
+    unsigned earlier_attempts;
 } precedo_job;
 
 /** Queues `run(arg)`. Any thread may call it. It blocks only on a full queue under `PRECEDO_BLOCK`.

@@ -1,0 +1,242 @@
+#include "core/attempt.h"
+
+#include <stdlib.h>
+
+#include "core/bound.h"
+#include "core/ending.h"
+#include "core/place.h"
+#include "core/repeat.h"
+#include "core/timers.h"
+
+/* What came of one call of the body. */
+struct verdict {
+    struct outcome outcome;
+    enum sequel sequel;
+    void *result;
+    precedo_duration waited, ran; /* Where they were measured. */
+};
+
+/* Why a job that has reached a worker must not run after all, or PRECEDO_OK. The timer thread may be behind,
+ * and a drain does not search the queue. */
+static precedo_status objection_to(const precedo_future *job) {
+    const struct schedule *const schedule = job_schedule(job);
+    if (!schedule) return PRECEDO_OK;
+    if (schedule->period && job_executor(job)->phase != PHASE_OPEN) return PRECEDO_CANCELLED;
+    const bool expired = schedule->start_within && !job_has(job, JOB_STARTED) && clock_now() >= schedule->due;
+    return expired ? PRECEDO_EXPIRED : PRECEDO_OK;
+}
+
+static void start_run_clock(struct lane *lane, struct attempt *attempt, struct schedule *schedule) {
+    schedule->retry_pending = false;
+    if (!schedule->run_limit) return;
+    const instant now = clock_now();
+    u64_store(&attempt->started_at, (uint64_t)now, RELAXED);
+    schedule->due = instant_after(now, schedule->run_limit - schedule->run_spent);
+    if (schedule->due == now)
+        u32_store(&attempt->stop, PRECEDO_OVERRAN, RELAXED);
+    else
+        timer_arm(lane, schedule);
+}
+
+bool attempt_begin(struct attempt *attempt, precedo_future *job, bool jumped_queue) {
+    const precedo_status objection = objection_to(job);
+    if (objection != PRECEDO_OK) {
+        job_end_unrun(job, objection);
+        return false;
+    }
+    struct lane *const lane = job_lane(job);
+    struct worker *const worker = this_thread.worker;
+    *attempt = (struct attempt){
+        .yields_above = {jumped_queue ? UINT64_MAX : urgency_of(job->item.priority)},
+        .job = job,
+        .worker = worker,
+        .outer = worker->innermost,
+        .ticket = jumped_queue ? 0 : queue_front_rank(&lane->queue).ticket,
+    };
+    job_withdraw(job);
+    job->item.place = PLACE_RUNNING;
+    job->attempt = worker->innermost = attempt;
+    if (job_has(job, JOB_RATIONED)) bound_leave(lane, job);
+    if (job_has(job, JOB_SCHEDULED)) start_run_clock(lane, attempt, job_schedule(job));
+    return true;
+}
+
+/* Running, with no lock */
+
+bool attempt_set_on_stop(struct attempt *attempt, void (*on_stop)(void *), void *context) {
+    attempt->used_on_stop = true;
+    struct lane *const lane = job_lock(attempt->job);
+    const bool in_time = !u32_load(&attempt->stop, RELAXED);
+    if (in_time) {
+        attempt->on_stop = on_stop;
+        attempt->on_stop_context = context;
+    }
+    lane_unlock(lane);
+    while (u32_load(&attempt->stopping, ACQUIRE)) futex_wait(&attempt->stopping, true, NEVER);
+    return in_time;
+}
+
+static void call_body(struct attempt *attempt, struct verdict *verdict) {
+    this_thread.attempt = attempt;
+    const int code = attempt->job->run(attempt->job->arg, &verdict->result);
+    this_thread.attempt = NULL;
+    if (attempt->used_on_stop) attempt_set_on_stop(attempt, NULL, NULL);
+
+    const precedo_status stop =
+        (precedo_status)u32_load(&attempt->stop, RELAXED); /* Checked again, locked. */
+    if (stop)
+        verdict->outcome.status = stop;
+    else if (attempt->yielding && code == YIELD_CODE)
+        verdict->sequel = SEQUEL_RESUME;
+    else if (code != 0)
+        verdict->outcome = (struct outcome){PRECEDO_FAILED, code};
+}
+
+/* The clock decides, since the timer thread may be behind. */
+static void stop_run_clock(const struct attempt *attempt, struct verdict *verdict) {
+    const instant started_at = (instant)u64_load(&attempt->started_at, RELAXED);
+    if (!started_at) return;
+    const instant now = clock_now();
+    verdict->ran = now - started_at;
+    const struct schedule *const schedule = job_schedule(attempt->job);
+    if (schedule && schedule->run_limit && now >= schedule->due &&
+        verdict->outcome.status != PRECEDO_CANCELLED) {
+        verdict->outcome = (struct outcome){.status = PRECEDO_OVERRAN};
+        verdict->sequel = SEQUEL_NONE;
+    }
+}
+
+static void call_detailed_body(struct attempt *attempt, struct verdict *verdict) {
+    precedo_future *const job = attempt->job;
+    const struct details *const details = job_details(job);
+    struct observer *const observer = details->ready_at ? executor_observer(job_executor(job)) : NULL;
+    if (observer) {
+        const instant now = clock_now();
+        u64_store(&attempt->started_at, (uint64_t)now, RELAXED);
+        verdict->waited = now - details->ready_at;
+        observer->started(observer, attempt, verdict->waited);
+    }
+
+    call_body(attempt, verdict);
+    stop_run_clock(attempt, verdict);
+    if (!verdict->sequel) verdict->sequel = repeat_choose(job, verdict->outcome);
+    if (observer)
+        observer->stopped(observer, attempt, verdict->ran, verdict->outcome.status, verdict->sequel);
+
+    if (!verdict->sequel)
+        job_drop_arg(job);
+    else if (verdict->result && details->drop_result)
+        details->drop_result(verdict->result);
+}
+
+/* Concluding, locked */
+
+static void put_back(struct lane *lane, const struct attempt *attempt, enum sequel sequel) {
+    precedo_future *const job = attempt->job;
+    job->item.place = PLACE_NOWHERE;
+    job_set_flag(job, JOB_STARTED, true);
+    if (sequel == SEQUEL_RESUME) {
+        job_requeue(job, attempt->ticket);
+        return;
+    }
+    lane->totals.retried += sequel == SEQUEL_RETRY;
+    job_set_progress(job, 0);
+    repeat_plan(job_schedule(job), sequel);
+    job_enqueue_when_due(job);
+    if (lane->executor->phase != PHASE_OPEN && job_may_wait_forever(job))
+        job_end_unrun(job, PRECEDO_CANCELLED);
+}
+
+static void book_time(struct lane *lane, precedo_future *job, const struct verdict *verdict) {
+    job_details(job)->waited += verdict->waited;
+    job_details(job)->ran += verdict->ran;
+    struct schedule *const schedule = job_schedule(job);
+    if (schedule) schedule->run_spent += verdict->ran;
+    timer_disarm(lane, schedule);
+}
+
+static void conclude(struct lane *lane, struct attempt *attempt, struct verdict verdict) {
+    precedo_future *const job = attempt->job;
+    attempt->worker->innermost = attempt->outer;
+    if (job_has(job, JOB_DETAILED)) book_time(lane, job, &verdict);
+    if (verdict.sequel) verdict.result = NULL;
+    if (u32_load(&attempt->stop, RELAXED) == PRECEDO_CANCELLED) {
+        verdict.outcome = (struct outcome){.status = PRECEDO_CANCELLED};
+        verdict.sequel = SEQUEL_NONE;
+    }
+    if (attempt->message && (verdict.sequel || verdict.outcome.status != PRECEDO_FAILED)) {
+        free(attempt->message);
+        attempt->message = NULL;
+    }
+    if (verdict.sequel)
+        put_back(lane, attempt, verdict.sequel);
+    else
+        job_end(job, verdict.outcome, attempt->message, verdict.result);
+}
+
+/* A higher layer may have changed its priority while it ran. */
+static struct lane *lock_lane_to_wait_in(precedo_future *job) {
+    for (;;) {
+        struct lane *const lane = job_lock(job);
+        if (lane == lane_for(lane->executor, job->item.priority)) return lane;
+        lane_unlock(lane);
+        executor_lock(lane->executor);
+        job_rehome(job);
+        executor_unlock(lane->executor);
+    }
+}
+
+struct lane *attempt_run(struct attempt *attempt, struct lane *held) {
+    precedo_future *const job = attempt->job;
+    lane_unlock(held);
+
+    struct verdict verdict = {0};
+    struct frame frame;
+    frame_enter(&frame, held->executor, job);
+    if (job_has(job, JOB_DETAILED))
+        call_detailed_body(attempt, &verdict);
+    else
+        call_body(attempt, &verdict);
+    frame_leave(&frame);
+
+    struct lane *const lane = verdict.sequel ? lock_lane_to_wait_in(job) : job_lock(job);
+    conclude(lane, attempt, verdict);
+    return lane;
+}
+
+bool attempt_run_nested(precedo_future *job) {
+    const bool has_stack = (const char *)__builtin_frame_address(0) > this_thread.worker->stack_floor;
+    struct lane *lane = job_lock(job);
+    const bool queued = job_place(job) == PLACE_QUEUED;
+    struct attempt attempt;
+    if (queued && has_stack && attempt_begin(&attempt, job, true)) lane = attempt_run(&attempt, lane);
+    lane_unlock(lane);
+    chores_run();
+    return has_stack || !queued;
+}
+
+/* Yielding */
+
+static size_t count_more_urgent(const struct lane *lane, uint64_t urgency, size_t enough) {
+    if (lane->executor->paused) return 0;
+    const size_t overflow =
+        u64_load(&lane->overflow_urgency, RELAXED) > urgency ? u64_load(&lane->overflow, RELAXED) : 0;
+    return overflow + queue_count_below(&lane->queue, (int64_t)INT_MAX + 1 - (int64_t)urgency, enough);
+}
+
+bool attempt_must_yield(struct attempt *attempt) {
+    struct worker *const worker = attempt->worker;
+    struct lane *const lane = worker->lane;
+    lane_lock(lane);
+    lane_collect(lane);
+    lane->promised -= worker->promised_to_yield;
+    size_t takers = lane_spare_workers(lane);
+    if (lane_is_urgent(lane))
+        takers += u32_load(&lane->executor->lanes[LANE_ORDINARY].spare_workers, RELAXED);
+
+    const bool must = count_more_urgent(lane, u64_load(&attempt->yields_above, RELAXED), takers) > takers;
+    worker->promised_to_yield = must;
+    lane->promised += must;
+    lane_unlock(lane);
+    return must;
+}

@@ -1,0 +1,227 @@
+#include "core/ending.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "core/bound.h"
+#include "core/lane.h"
+#include "core/place.h"
+#include "core/report.h"
+
+/* One call of chores_run. It has lists of its own, so that a callback which ends another job deals with that
+ * job alone, and not with the thousands that may be waiting behind the callback. */
+struct sweep {
+    struct job_list work;
+    struct job_list callbacks;
+    struct sweep *outer;
+    unsigned depth;
+};
+
+/* Deeper than this, callbacks are handed outwards, so that callbacks which end jobs in a chain use no stack.
+ */
+enum {
+    MAX_CALLBACK_DEPTH = 4
+};
+
+static void list_append_all(struct job_list *list, struct job_list *more) {
+    if (!more->first) return;
+    *(list->first ? &list->last->next : &list->first) = more->first;
+    list->last = more->last;
+    more->first = NULL;
+}
+
+static void list_append(struct job_list *list, precedo_future *job) {
+    job->next = NULL;
+    list_append_all(list, &(struct job_list){job, job});
+}
+
+static precedo_future *list_take(struct job_list *list) {
+    precedo_future *const job = list->first;
+    if (job) list->first = job->next;
+    return job;
+}
+
+/* Turning final */
+
+static bool stays_on(const struct listener *listener) {
+    return listener->events & (JOB_SETTLED | JOB_CALLBACK);
+}
+
+static bool any_stays_on(struct link *listeners) {
+    for (struct link *link = listeners; link; link = ring_next(listeners, link))
+        if (stays_on(listener_at(link))) return true;
+    return false;
+}
+
+static void notify_ended(precedo_future *job, struct link *listeners) {
+    while (listeners) {
+        struct listener *const listener = listener_at(listeners);
+        ring_remove(&listeners, listeners);
+        if (stays_on(listener)) ring_append(&job->listeners, &listener->link);
+        if (listener->events & JOB_ENDED) listener->notify(listener, job, JOB_ENDED);
+    }
+}
+
+/* Under the lock, so that whoever sees the future final also sees it in the counts, and the other way round.
+ */
+static void publish(struct lane *lane, precedo_future *job, uint64_t started) {
+    lane->totals.ended[job->outcome.status]++;
+    if (job->listeners) job_notify(job, JOB_ENDING);
+    struct link *const listeners = job->listeners;
+    job->listeners = NULL;
+    const bool keep = any_stays_on(listeners);
+    const shared_u32 *const word = futex_low_half(&job->state);
+
+    const uint64_t before = job_turn_final(job, started, keep);
+    const bool abandoned = before < 2 * JOB_REFERENCE; /* If neither this nor kept, it may be gone now. */
+    if (before & JOB_SLEEPERS) lane_wake_later(lane, (struct wake){word, .all = true});
+    notify_ended(job, listeners);
+
+    if (keep || (abandoned && job_has_destructor(job))) {
+        list_append(&this_thread.chores, job);
+        return;
+    }
+    if (abandoned) {
+        job->next = lane->spent;
+        lane->spent = job;
+    }
+    lane_retire(lane);
+}
+
+void job_end(precedo_future *job, struct outcome outcome, char *message, void *result) {
+    assert(job_place(job) != PLACE_ENDED);
+    struct lane *const lane = job_lane(job);
+    const uint64_t started = job_place(job) == PLACE_RUNNING ? JOB_STARTED : 0;
+    if (job_is_waiting(job)) {
+        job_withdraw(job);
+        bound_leave(lane, job);
+    }
+    const struct details *const details = job_details(job);
+    const bool must_drop_arg = details && details->drop_arg;
+    assert(!(must_drop_arg && result));
+
+    job->item.place = PLACE_ENDED;
+    job->outcome = outcome;
+    job->message = message;
+    if (!must_drop_arg) job->result = result;
+    if (must_drop_arg || report_wants(job)) {
+        if (started) job_set_flag(job, JOB_STARTED, true);
+        list_append(&this_thread.chores, job);
+    } else {
+        publish(lane, job, started);
+    }
+}
+
+bool job_request_stop(precedo_future *job, precedo_status reason) {
+    assert(job_place(job) == PLACE_RUNNING);
+    struct attempt *const attempt = job->attempt;
+    const uint32_t earlier = u32_load(&attempt->stop, RELAXED);
+    if (earlier == PRECEDO_CANCELLED) return false;
+    u32_store(&attempt->stop, reason, RELEASE);
+    if (earlier) return true;
+
+    lane_wake_later(job_lane(job), (struct wake){&attempt->stop, .all = false});
+    if (attempt->on_stop) {
+        u32_store(&attempt->stopping, true, RELAXED); /* The worker reads it after taking this lock. */
+        list_append(&this_thread.chores, job);
+    }
+    return true;
+}
+
+bool job_cancel_locked(precedo_future *job, bool interrupt) {
+    if (job_place(job) == PLACE_RUNNING) return interrupt && job_request_stop(job, PRECEDO_CANCELLED);
+    if (job_place(job) == PLACE_ENDED) return false;
+    job_end_unrun(job, PRECEDO_CANCELLED);
+    return true;
+}
+
+/* Chores. The job's place cannot change while one is pending, so it says which chore it is. */
+
+static void call_on_stop(precedo_future *job) {
+    struct attempt *const attempt = job->attempt;
+    struct frame frame;
+    frame_enter(&frame, job_executor(job), job);
+    attempt->on_stop(attempt->on_stop_context);
+    frame_leave(&frame);
+    u32_store(&attempt->stopping, false, RELEASE);
+    futex_wake_one(&attempt->stopping);
+}
+
+static void clean_up_and_publish(precedo_future *job) {
+    struct lane *const lane = job_lane(job);
+    struct frame frame;
+    frame_enter(&frame, lane->executor, job);
+    if (job_details(job) && job_details(job)->drop_arg) {
+        job_drop_arg(job);
+        job->result = NULL;
+    }
+    if (report_wants(job)) report_failure(lane->executor, job);
+    frame_leave(&frame);
+
+    lane_lock(lane);
+    publish(lane, job, 0);
+    lane_unlock(lane);
+}
+
+static void notify_unlocked(precedo_future *job, enum job_event event) {
+    struct link *listeners = job->listeners;
+    job->listeners = NULL;
+    while (listeners) {
+        struct listener *const listener = listener_at(listeners);
+        ring_remove(&listeners, listeners);
+        if (event == JOB_SETTLED && listener->events & JOB_CALLBACK)
+            ring_append(&job->listeners, &listener->link);
+        if (listener->events & event) listener->notify(listener, job, event);
+    }
+}
+
+static void call_back_and_retire(precedo_future *job) {
+    struct lane *const lane = job_lane(job);
+    struct frame frame;
+    frame_enter(&frame, lane->executor, NULL);
+    notify_unlocked(job, JOB_CALLBACK);
+    job_release(job);
+    frame_leave(&frame);
+
+    lane_lock(lane);
+    lane_retire(lane);
+    lane_unlock(lane);
+}
+
+static void settle(struct sweep *sweep, precedo_future *job) {
+    struct frame frame;
+    frame_enter(&frame, job_executor(job), NULL);
+    notify_unlocked(job, JOB_SETTLED);
+    frame_leave(&frame);
+    list_append(&sweep->callbacks, job);
+}
+
+static void do_work(struct sweep *sweep) {
+    for (;;) {
+        list_append_all(&sweep->work, &this_thread.chores);
+        precedo_future *const job = list_take(&sweep->work);
+        if (!job) return;
+        if (job_is_final(job))
+            settle(sweep, job);
+        else if (job_place(job) == PLACE_RUNNING)
+            call_on_stop(job);
+        else
+            clean_up_and_publish(job);
+    }
+}
+
+void chores_run(void) {
+    if (!chores_pending()) return;
+    struct sweep *const outer = this_thread.sweep;
+    struct sweep sweep = {.outer = outer, .depth = outer ? outer->depth + 1 : 0};
+    this_thread.sweep = &sweep;
+    do_work(&sweep);
+    if (outer && sweep.depth >= MAX_CALLBACK_DEPTH) list_append_all(&outer->callbacks, &sweep.callbacks);
+    for (precedo_future *job = NULL; (job = list_take(&sweep.callbacks)); do_work(&sweep))
+        call_back_and_retire(job);
+    this_thread.sweep = outer;
+}
+
+void chores_run_those_behind(void) {
+    for (struct sweep *sweep = this_thread.sweep; sweep; sweep = sweep->outer) do_work(sweep);
+}

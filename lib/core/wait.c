@@ -1,0 +1,77 @@
+#include "core/wait.h"
+
+#include "core/attempt.h"
+#include "core/ending.h"
+#include "core/registry.h"
+#include "core/waiter.h"
+#include "os/spin.h"
+
+static bool spin_until_final(const precedo_future *job) {
+    struct spin spin = {.pauses_left = 384, .step = 1, .max_step = 8};
+    while (spin_again(&spin))
+        if (job_is_final(job)) return true;
+    return false;
+}
+
+static precedo_status wait_until(precedo_future *job, instant deadline) {
+    if (job_is_final(job)) return PRECEDO_OK;
+    if (deadline <= 0) return PRECEDO_TIMEOUT;
+    if (called_for(job)) return PRECEDO_DEADLOCK;
+    if (!this_thread.woke_worker && spin_until_final(job)) return PRECEDO_OK;
+    return job_sleep_until_final(job, deadline) ? PRECEDO_OK : PRECEDO_TIMEOUT;
+}
+
+/* A wait that must watch for work to run, and for cycles. */
+static bool is_deep(precedo_duration timeout) {
+    return this_thread.frame && timeout == PRECEDO_FOREVER;
+}
+
+/* Most often the job is still queued, and running it is all there is to do. */
+static precedo_status wait_deeply(precedo_future *job) {
+    const struct worker *const worker = this_thread.worker;
+    if (worker && worker->lane->executor == job_executor(job) && !attempt_run_nested(job))
+        return PRECEDO_NO_RESOURCES;
+    size_t winner = NO_WINNER;
+    return job_is_final(job) ? PRECEDO_OK : waiter_wait(&job, 1, WAIT_FOR_ALL, PRECEDO_FOREVER, &winner);
+}
+
+precedo_status job_wait(precedo_future *job, precedo_duration timeout) {
+    if (job && job_is_final(job)) return PRECEDO_OK;
+    const precedo_status status = future_check(job);
+    if (status != PRECEDO_OK) return status;
+    if (timeout > 0) chores_run_those_behind();
+    return is_deep(timeout) ? wait_deeply(job) : wait_until(job, deadline_after(timeout));
+}
+
+static size_t find_winner(precedo_future *const *jobs, size_t count, enum wait_goal goal) {
+    for (size_t i = 0; goal != WAIT_FOR_ALL && i < count; i++)
+        if (job_is_final(jobs[i]) && (goal == WAIT_FOR_ANY || jobs[i]->outcome.status == PRECEDO_OK))
+            return i;
+    return NO_WINNER;
+}
+
+static precedo_status wait_for_each(precedo_future *const *jobs, size_t count, instant deadline) {
+    precedo_status status = PRECEDO_OK;
+    for (size_t i = 0; i < count && status == PRECEDO_OK; i++) status = wait_until(jobs[i], deadline);
+    return status;
+}
+
+precedo_status jobs_wait(precedo_future *const *jobs, size_t count, enum wait_goal goal,
+                         precedo_duration timeout, size_t *winner) {
+    *winner = NO_WINNER;
+    if (!jobs && count) return PRECEDO_INVALID;
+    bool all_final = true;
+    for (size_t i = 0; i < count; i++) {
+        if (jobs[i] && job_is_final(jobs[i])) continue;
+        const precedo_status status = future_check(jobs[i]);
+        if (status != PRECEDO_OK) return status;
+        all_final = false;
+    }
+    *winner = find_winner(jobs, count, goal);
+    if (all_final || *winner != NO_WINNER) return PRECEDO_OK;
+    if (timeout <= 0) return PRECEDO_TIMEOUT;
+
+    chores_run_those_behind();
+    if (goal == WAIT_FOR_ALL && !is_deep(timeout)) return wait_for_each(jobs, count, deadline_after(timeout));
+    return waiter_wait(jobs, count, goal, timeout, winner);
+}
