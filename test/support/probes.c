@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,13 @@ precedo_duration time_since(precedo_duration start) {
 void let_pass(precedo_duration duration) {
     struct timespec left = {duration / PRECEDO_SECONDS(1), duration % PRECEDO_SECONDS(1)};
     while (nanosleep(&left, &left) != 0 && errno == EINTR) continue;
+}
+
+void confine_to_one_cpu(void) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    REQUIRE(sched_setaffinity(0, sizeof one, &one) == 0);
 }
 
 struct status_file {

@@ -12,6 +12,9 @@ precedo_duration time_since(precedo_duration start);
 /* Sleeps: for letting a limit run out, never for ordering threads. */
 void let_pass(precedo_duration duration);
 
+/* Pins the calling thread, and those that it starts, where it is now. */
+void confine_to_one_cpu(void);
+
 size_t resident_bytes(void);
 
 /* A joined thread lingers here for a moment, so AWAIT a lower count. */

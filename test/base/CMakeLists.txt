@@ -1,0 +1,2 @@
+precedo_criterion_test(base SOURCES lock_test.c pool_test.c ring_test.c sized_test.c
+    LINK precedo_test_support pages_spy)
