@@ -1,3 +1,15 @@
 # Programs that use the public API only.
 
+# precedo_example(<name> [<argument>...])
+# Builds <name>.c. A test runs it with the arguments.
+function(precedo_example name)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE precedo::precedo soil_water)
+    precedo_command_test(example_${name} COMMAND ${name} ${ARGN})
+endfunction()
+
 add_subdirectory(model)
+
+precedo_example(demo)
+precedo_example(timeout_and_stop)
+precedo_example(timeout_and_abandon)
