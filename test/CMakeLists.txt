@@ -2,6 +2,9 @@
 precedo_add_variant(precedo_checked)
 
 add_subdirectory(support)
+add_subdirectory(os)
+add_subdirectory(base)
+add_subdirectory(queue)
 
 if(PRECEDO_BUILD_EXAMPLES)
     add_subdirectory(examples)
