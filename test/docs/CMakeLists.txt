@@ -1,0 +1,1 @@
+precedo_script_test(docs_samples samples.sh)
