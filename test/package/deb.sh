@@ -8,11 +8,12 @@ apt-get install --simulate "$package" >/dev/null || fail "this system cannot mee
 
 # The scratch root's database is empty, so dpkg cannot see the dependencies that apt has just checked.
 scratch_dpkg() {
-    PATH=$PATH:/usr/sbin:/sbin dpkg --root="$scratch/root" --log=/dev/null \
+    PATH=$scratch/bin:$PATH:/usr/sbin:/sbin dpkg --root="$scratch/root" --log=/dev/null \
         --force-not-root --force-depends --force-script-chrootless "$@" >log 2>&1 || fail "$(cat log)"
 }
 
-mkdir -p root/var/lib/dpkg
+mkdir -p root/var/lib/dpkg bin
+ln -s "$(type -P true)" bin/ldconfig # The package's scripts must leave this machine's linker cache alone.
 scratch_dpkg --install "$package"
 
 libdir=$(dirname "$(find "$scratch/root" -name libprecedo.so)")
