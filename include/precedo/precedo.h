@@ -9,6 +9,8 @@
 #include <precedo/executor.h>
 #include <precedo/failures.h>
 #include <precedo/future.h>
+#include <precedo/handler.h>
 #include <precedo/job.h>
+#include <precedo/process.h>
 
 #endif

@@ -1,0 +1,113 @@
+/* The child's side: from its first instruction to its exit. */
+#include "process/serve.h"
+
+#include <errno.h>
+#include <precedo/current.h>
+#include <precedo/process.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "os/futex.h"
+#include "os/thread.h"
+#include "process/channel.h"
+#include "process/command.h"
+#include "process/stand_in.h"
+
+static pid_t host;            /* Set at load. 0 unless this is a child that has yet to serve. */
+static shared_u32 was_called; /* RELAXED: it carries no data. */
+
+/* Done at load, so that a child which is slow to reach `main` dies with its host too. */
+AT_LOAD static void tie_to_host(void) {
+    const char *const id = getenv(HOST_VARIABLE);
+    host = id ? (pid_t)strtol(id, NULL, 10) : 0;
+    if (host && host == getppid()) prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+bool child_main_was_called(void) {
+    return u32_load(&was_called, RELAXED);
+}
+
+bool is_stray_child(void) {
+    return host != 0;
+}
+
+/* The child's second thread, which the host wakes to stop a call or to learn its progress. */
+static void *listen_to_host(void *arg) {
+    struct mailbox *const mailbox = arg;
+    thread_set_name("precedo", "-listen");
+    for (;;) {
+        const uint32_t seen = u32_load(&mailbox->stops, RELAXED);
+        stand_in_catch_up();
+        futex_wait_shared(&mailbox->stops, seen, NEVER);
+    }
+    return NULL;
+}
+
+static int answer(const precedo_handler *handlers, const struct frame_reader *request,
+                  precedo_bytes **output) {
+    if (!request->text || !request->payload)
+        return precedo_fail(ENOMEM, "the child has no memory for the input");
+    const precedo_call call = {request->text->data, request->payload->data, request->payload->size};
+    return precedo_handler_run(handlers, &call, output);
+}
+
+static void serve_call(struct channel *channel, const precedo_handler *handlers,
+                       struct frame_reader *request) {
+    precedo_bytes *output = NULL;
+    u32_store(&channel->mailbox->entered, true, RELAXED);
+    stand_in_begin(request->header.attempt);
+    const int code = answer(handlers, request, &output);
+    char *const message = stand_in_end();
+    frame_reader_free(request);
+    fflush(stdout); /* Or a crash in some later call would lose what this one printed. */
+
+    channel_send(channel, &(struct frame_parts){.kind = FRAME_REPLY,
+                                                .code = code,
+                                                .text = code ? message : NULL,
+                                                .payload = output ? output->data : NULL,
+                                                .payload_size = output ? output->size : 0});
+    precedo_bytes_free(output);
+    free(message);
+}
+
+/* Returns the exit code. */
+static int serve(struct channel *channel, const precedo_handler *handlers) {
+    for (;;) {
+        struct frame_reader request = {.kinds = FRAME_BIT(FRAME_CALL) | FRAME_BIT(FRAME_GOODBYE)};
+        const bool whole = channel_receive(channel, &request) == FRAME_WHOLE;
+        if (!whole || request.header.kind == FRAME_GOODBYE) {
+            frame_reader_free(&request);
+            return whole ? EXIT_SUCCESS : EXIT_FAILURE;
+        }
+        serve_call(channel, handlers, &request);
+    }
+}
+
+/* Returns NULL, or what stands in the way. */
+static const char *settle_in(struct mailbox *mailbox) {
+    /* Again, as a change of user clears it. A host that died before this is no longer the parent. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != host) return "it is not the host's own child; a wrapper must exec the program";
+    host = 0;
+    unsetenv(HOST_VARIABLE);
+    thread_set_name(program_invocation_short_name, ""); /* Rather than "exe". */
+
+    thread_handle listener;
+    stand_in_init(mailbox);
+    return thread_start(&listener, HELPER_STACK_SIZE, listen_to_host, mailbox) ? NULL
+                                                                               : "it cannot start a thread";
+}
+
+void precedo_child_main(const precedo_handler *handlers) {
+    u32_store(&was_called, true, RELAXED);
+    struct channel channel;
+    if (!host || !channel_attach(&channel, CHANNEL_DESCRIPTOR)) return;
+
+    const char *const obstacle = settle_in(channel.mailbox);
+    channel_send(&channel,
+                 &(struct frame_parts){.kind = FRAME_HELLO, .code = obstacle != NULL, .text = obstacle});
+    exit(obstacle ? EXIT_FAILURE : serve(&channel, handlers));
+}
