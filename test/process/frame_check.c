@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/random.h"
+
 static const unsigned from_a_child = FRAME_BIT(FRAME_HELLO) | FRAME_BIT(FRAME_REPLY);
 
 static enum frame_progress plain_parse(const unsigned char *stream, size_t size) {
@@ -18,8 +20,8 @@ static enum frame_progress plain_parse(const unsigned char *stream, size_t size)
     return size < whole ? FRAME_PARTIAL : FRAME_MALFORMED;
 }
 
-static size_t piece_size(size_t left, unsigned *seed) {
-    const size_t wanted = 1 + (size_t)rand_r(seed) % (rand_r(seed) % 2 ? 8 : 512);
+static size_t piece_size(size_t left, struct random *dice) {
+    const size_t wanted = 1 + (size_t)random_below(dice, random_one_in(dice, 2) ? 8 : 512);
     return wanted < left ? wanted : left;
 }
 
@@ -29,7 +31,7 @@ static void check_part(const precedo_bytes *part, const unsigned char *expected,
 }
 
 static void check_written_back(const struct frame_reader *reader, const unsigned char *stream,
-                               unsigned seed) {
+                               struct random dice) {
     struct frame_writer writer =
         frame_writer_for(&(struct frame_parts){.kind = reader->header.kind,
                                                .code = reader->header.code,
@@ -40,7 +42,7 @@ static void check_written_back(const struct frame_reader *reader, const unsigned
     size_t done = 0;
     while (!frame_is_written(&writer)) {
         unsigned char piece[512];
-        const size_t room = piece_size(sizeof piece, &seed);
+        const size_t room = piece_size(sizeof piece, &dice);
         const size_t size = frame_write(&writer, piece, room);
         assert(size > 0 && size <= room && done + size <= reader->read);
         assert(memcmp(piece, stream + done, size) == 0);
@@ -50,10 +52,11 @@ static void check_written_back(const struct frame_reader *reader, const unsigned
 }
 
 enum frame_progress check_stream(const unsigned char *stream, size_t size, unsigned seed) {
+    struct random dice = {seed};
     struct frame_reader reader = {.kinds = from_a_child};
     enum frame_progress progress = FRAME_PARTIAL;
     for (size_t fed = 0; fed < size && progress == FRAME_PARTIAL;) {
-        const size_t next = piece_size(size - fed, &seed);
+        const size_t next = piece_size(size - fed, &dice);
         unsigned char *const piece = malloc(next); /* Its own block, so that a sanitizer sees an overrun. */
         assert(piece);
         progress = frame_read(&reader, memcpy(piece, stream + fed, next), next);
@@ -66,7 +69,7 @@ enum frame_progress check_stream(const unsigned char *stream, size_t size, unsig
         const unsigned char *const text = stream + sizeof reader.header;
         check_part(reader.text, text, reader.header.text_size);
         check_part(reader.payload, text + reader.header.text_size, reader.header.payload_size);
-        if (strlen(reader.text->data) == reader.text->size) check_written_back(&reader, stream, seed);
+        if (strlen(reader.text->data) == reader.text->size) check_written_back(&reader, stream, dice);
     }
     frame_reader_free(&reader);
     return progress;

@@ -1,50 +1,51 @@
 #include <criterion/criterion.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "process/frame_check.h"
+#include "support/random.h"
 
 enum {
     LONGEST_PART = 600,
     LONGEST_STREAM = sizeof(struct frame_header) + 3 * (size_t)LONGEST_PART
 };
 
-static size_t below(size_t bound, unsigned *seed) {
-    return (size_t)rand_r(seed) % bound;
+static struct random dice;
+
+static size_t below(size_t bound) {
+    return random_below(&dice, (uint32_t)bound);
 }
 
-static size_t write_random_frame(unsigned char *stream, unsigned *seed) {
+static size_t write_random_frame(unsigned char *stream) {
     char text[LONGEST_PART] = {0};
     unsigned char payload[LONGEST_PART];
-    for (size_t i = below(2, seed) * below(LONGEST_PART, seed); i-- > 0;)
-        text[i] = (char)(1 + below(127, seed));
-    for (size_t i = 0; i < sizeof payload; i++) payload[i] = (unsigned char)rand_r(seed);
-    const struct frame_parts frame = {.kind = below(2, seed) ? FRAME_HELLO : FRAME_REPLY,
-                                      .code = rand_r(seed) - RAND_MAX / 2,
+    for (size_t i = below(2) * below(LONGEST_PART); i-- > 0;) text[i] = (char)(1 + below(127));
+    for (size_t i = 0; i < sizeof payload; i++) payload[i] = (unsigned char)below(256);
+    const struct frame_parts frame = {.kind = below(2) ? FRAME_HELLO : FRAME_REPLY,
+                                      .code = (int)random_next(&dice),
                                       .text = text,
                                       .payload = payload,
-                                      .payload_size = below(2, seed) * below(LONGEST_PART, seed)};
+                                      .payload_size = below(2) * below(LONGEST_PART)};
     struct frame_writer writer = frame_writer_for(&frame);
     return frame_write(&writer, stream, LONGEST_STREAM);
 }
 
 Test(frame, survives_any_split) {
-    for (unsigned round = 0, seed = 1; round < 5000; round++) {
+    for (unsigned round = 0; round < 5000; round++) {
         unsigned char stream[LONGEST_STREAM];
-        const size_t size = write_random_frame(stream, &seed);
+        const size_t size = write_random_frame(stream);
         cr_assert_eq(check_stream(stream, size, round), FRAME_WHOLE);
     }
 }
 
 Test(frame, damage_is_judged_as_a_plain_parse_judges_it) {
     unsigned outcomes[FRAME_MALFORMED + 1] = {0};
-    for (unsigned round = 0, seed = 2; round < 5000; round++) {
+    for (unsigned round = 0; round < 5000; round++) {
         unsigned char stream[LONGEST_STREAM] = {0};
-        size_t size = write_random_frame(stream, &seed);
-        if (below(2, &seed))
-            stream[below(sizeof(struct frame_header), &seed)] ^= (unsigned char)(1U << below(8, &seed));
+        size_t size = write_random_frame(stream);
+        if (below(2))
+            stream[below(sizeof(struct frame_header))] ^= (unsigned char)(1U << below(8));
         else
-            size = below(size + LONGEST_PART, &seed);
+            size = below(size + LONGEST_PART);
         outcomes[check_stream(stream, size, round)]++;
     }
     for (int outcome = 0; outcome <= FRAME_MALFORMED; outcome++) cr_assert_gt(outcomes[outcome], 100);
