@@ -18,7 +18,7 @@ static bool mark_stuck(struct watch *target) {
     if (waiter->search != search) waiter->stuck_targets = 0;
     waiter->search = search;
     waiter->stuck_targets++;
-    if (waiter->goal == WAIT_FOR_ALL) return waiter->stuck_targets == 1;
+    if (waiter_needs_all(waiter)) return waiter->stuck_targets == 1;
 
     lock_acquire(&waiter->lock);
     const bool hopeless = waiter->winner == NO_WINNER && waiter->stuck_targets == waiter->pending;

@@ -53,13 +53,25 @@ static bool any_stays_on(struct link *listeners) {
     return false;
 }
 
-static void notify_ended(precedo_future *job, struct link *listeners) {
+/* Returns whether the job is kept, now that its listeners have had their say. */
+static bool notify_ended(struct lane *lane, precedo_future *job, struct link *listeners, bool keep) {
+    lane->keeping = keep;
     while (listeners) {
         struct listener *const listener = listener_at(listeners);
         ring_remove(&listeners, listeners);
         if (stays_on(listener)) ring_append(&job->listeners, &listener->link);
         if (listener->events & JOB_ENDED) listener->notify(listener, job, JOB_ENDED);
     }
+    return lane->keeping;
+}
+
+void job_stay_on(precedo_future *job, struct listener *listener) {
+    assert(!stays_on(listener));
+    listener->events = JOB_SETTLED;
+    ring_append(&job->listeners, &listener->link);
+    struct lane *const lane = job_lane(job);
+    if (!lane->keeping) job_retain(job);
+    lane->keeping = true;
 }
 
 /* Under the lock, so that whoever sees the future final also sees it in the counts, and the other way round.
@@ -69,13 +81,13 @@ static void publish(struct lane *lane, precedo_future *job, uint64_t started) {
     if (job->listeners) job_notify(job, JOB_ENDING);
     struct link *const listeners = job->listeners;
     job->listeners = NULL;
-    const bool keep = any_stays_on(listeners);
+    bool keep = any_stays_on(listeners);
     const shared_u32 *const word = futex_low_half(&job->state);
 
     const uint64_t before = job_turn_final(job, started, keep);
     const bool abandoned = before < 2 * JOB_REFERENCE; /* If neither this nor kept, it may be gone now. */
     if (before & JOB_SLEEPERS) lane_wake_later(lane, (struct wake){word, .all = true});
-    notify_ended(job, listeners);
+    if (listeners) keep = notify_ended(lane, job, listeners, keep);
 
     if (keep || (abandoned && job_has_destructor(job))) {
         list_append(&this_thread.chores, job);

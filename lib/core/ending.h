@@ -17,6 +17,9 @@ static inline void job_end_unrun(precedo_future *job, precedo_status status) {
     job_end(job, (struct outcome){.status = status}, NULL, NULL);
 }
 
+/* In JOB_ENDED, for a listener that has a reference to the job: it will hear JOB_SETTLED after all. */
+void job_stay_on(precedo_future *job, struct listener *listener);
+
 /* Locked. Asks a running job to stop, for PRECEDO_OVERRAN or PRECEDO_CANCELLED. False if it was cancelled. */
 bool job_request_stop(precedo_future *job, precedo_status reason);
 

@@ -79,6 +79,8 @@ struct lane {
     struct link *held; /* Jobs that are delayed or blocked. */
     size_t held_count;
 
+    bool keeping; /* While a job's listeners hear JOB_ENDED: the library holds on to the job. */
+
     struct link *by_age; /* The starvation guard. */
     unsigned starts_since_oldest;
 

@@ -80,6 +80,8 @@ struct job_methods {
     precedo_future *const *(*prerequisites)(const precedo_future *job, size_t *count);
     /* Locked, while it is blocked: whether a drain has to cancel it. */
     bool (*may_wait_forever)(const precedo_future *job);
+    /* Locked: whether only the calling thread could end it. */
+    bool (*needs_this_thread)(const precedo_future *job);
     /* With the last reference, and no lock. */
     void (*destroy)(precedo_future *job);
 };
@@ -132,8 +134,10 @@ enum job_event {
     JOB_ENDING = 1 << 2, /* job->outcome is fixed, and it is about to turn final. */
     JOB_ENDED = 1 << 3,  /* It is final, and may be gone unless the listener has a reference or stays on. */
     /* Not locked, on the thread that ended it. The executor is not idle until these have returned. */
-    JOB_SETTLED = 1 << 4, /* For the library's work. To end other jobs, call job_end but not chores_run. */
-    JOB_CALLBACK = 1 << 5 /* For users' code, after all such work. */
+    JOB_SETTLED = 1 << 4,  /* For the library's work. To end other jobs, call job_end but not chores_run. */
+    JOB_CALLBACK = 1 << 5, /* For users' code, after all such work. */
+    /* With both lanes locked. */
+    JOB_MOVED = 1 << 6 /* It has just changed lanes. */
 };
 
 /* It may free itself in the last event that it asked for, and may change `events` up to JOB_ENDING. */
@@ -141,6 +145,7 @@ struct listener {
     struct link link;
     void (*notify)(struct listener *listener, precedo_future *job, enum job_event event);
     unsigned events;
+    shared_u32 spare; /* Its owner's: it would be padding. */
 };
 
 static inline struct listener *listener_at(struct link *link) {
@@ -218,7 +223,7 @@ void job_drop_arg(precedo_future *job);
 /* Adds a listener, locked or before the job is submitted. */
 void job_add_listener(precedo_future *job, struct listener *listener);
 
-/* Locked. Tells the listeners of JOB_ACCEPTED, JOB_READY or JOB_ENDING. */
+/* Locked. Tells the listeners of JOB_ACCEPTED, JOB_READY, JOB_MOVED or JOB_ENDING. */
 void job_notify(precedo_future *job, enum job_event event);
 
 /* Locked. Makes an ended job final, and returns the state as it was. The library's reference goes in the same

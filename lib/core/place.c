@@ -107,6 +107,7 @@ void job_rehome(precedo_future *job) {
     from->live--;
     to->live++;
     ptr_store(&job->lane, to, RELAXED);
+    if (job->listeners) job_notify(job, JOB_MOVED);
 }
 
 /* It keeps its age and its deadline to start. */

@@ -7,6 +7,10 @@
 /* Hearing. The lock of the job's lane is held. */
 
 static void note_ended(struct waiter *waiter, const struct watch *watch) {
+    if (waiter->goal == WAIT_FOR_ALL_OR_NEWS && watch->index == 0) {
+        waiter->has_news = true;
+        return;
+    }
     waiter->pending--;
     const bool wins = waiter->goal == WAIT_FOR_ANY ||
                       (waiter->goal == WAIT_FOR_SUCCESS && watch->job->outcome.status == PRECEDO_OK);
@@ -14,7 +18,7 @@ static void note_ended(struct waiter *waiter, const struct watch *watch) {
 }
 
 static bool is_over(const struct waiter *waiter) {
-    return !waiter->pending || waiter->winner != NO_WINNER;
+    return !waiter->pending || waiter->winner != NO_WINNER || (waiter->has_news && !waiter->ready);
 }
 
 static void hear(struct listener *listener, precedo_future *job, enum job_event event) {
@@ -70,6 +74,12 @@ static precedo_status add_prerequisites(struct waiter *waiter, struct watch *wat
     return PRECEDO_OK;
 }
 
+static bool needs_this_thread(const precedo_future *job) {
+    const struct job_methods *const methods = job_methods(job);
+    if (methods->needs_this_thread) return methods->needs_this_thread(job);
+    return this_thread.timer_of == job_executor(job) && job_has(job, JOB_SCHEDULED);
+}
+
 /* Locked. A deep wait also watches all that its targets need, once each. */
 static precedo_status start_listening(struct waiter *waiter, struct watch *watch, bool deep) {
     precedo_future *const job = watch->job;
@@ -82,8 +92,7 @@ static precedo_status start_listening(struct waiter *waiter, struct watch *watch
     watch->listening = true;
     if (!deep) return PRECEDO_OK;
 
-    const bool needs_this_thread = this_thread.timer_of == job_executor(job) && job_has(job, JOB_SCHEDULED);
-    if (needs_this_thread && (waiter->goal == WAIT_FOR_ALL || !waiter->first->next)) return PRECEDO_DEADLOCK;
+    if (needs_this_thread(job) && (waiter_needs_all(waiter) || !waiter->first->next)) return PRECEDO_DEADLOCK;
     if (job_place(job) == PLACE_QUEUED) hear(&watch->listener, job, JOB_READY);
     return add_prerequisites(waiter, watch);
 }
@@ -163,7 +172,7 @@ precedo_status waiter_wait(precedo_future *const *jobs, size_t count, enum wait_
         .frames = deep ? this_thread.frame : NULL,
         .runs = deep && this_thread.worker ? this_thread.worker->lane->executor : NULL,
         .goal = goal,
-        .pending = count,
+        .pending = count - (goal == WAIT_FOR_ALL_OR_NEWS),
         .winner = NO_WINNER,
     };
     struct watch first;

@@ -6,6 +6,7 @@
 
 enum wait_goal {
     WAIT_FOR_ALL,
+    WAIT_FOR_ALL_OR_NEWS, /* All but the first job, whose end cuts the wait short once nothing is ready. */
     WAIT_FOR_ANY,
     WAIT_FOR_SUCCESS
 };
@@ -32,11 +33,12 @@ struct waiter {
     enum wait_goal goal;
     struct watch *first, *last; /* The waiting thread's. */
 
-    struct lock lock; /* Guards the next five. A lane's lock comes before it. */
+    struct lock lock; /* Guards the next six. A lane's lock comes before it. */
     size_t pending;   /* Targets that are not final. */
     size_t winner;
     struct link *ready; /* Watches whose jobs have entered the queue. */
     bool sleeping;
+    bool has_news;
     shared_u32 signal;
 
     /* Under the cycle lock. */
@@ -45,6 +47,10 @@ struct waiter {
     size_t stuck_targets;
     struct waiter *next_stuck;
 };
+
+static inline bool waiter_needs_all(const struct waiter *waiter) {
+    return waiter->goal == WAIT_FOR_ALL || waiter->goal == WAIT_FOR_ALL_OR_NEWS;
+}
 
 /* Locked. Walks the watches on a job that is not final, which lead its listeners. Start with NULL. */
 static inline struct watch *watch_after(const precedo_future *job, const struct watch *watch) {
