@@ -30,6 +30,13 @@ enum {
  */
 typedef int precedo_fn(void *arg, void **result);
 
+/** Hears that `future` is final. The future is lent for the call: retain it to keep it. No lock is held, so
+ * it may call the library, and may release the reference that the submitter got. */
+typedef void precedo_done_fn(void *context, precedo_future *future);
+
+/** A queue of finished futures for an event loop; see completions.h. */
+typedef struct precedo_completions precedo_completions;
+
 /** How the runs of a periodic job are spaced. */
 typedef enum precedo_spacing {
     PRECEDO_FIXED_RATE = 0, /**< On a steady beat. Beats that pass while a run waits or works are skipped. */
@@ -89,6 +96,14 @@ typedef struct precedo_job {
     /** For work that is submitted again: the attempts made so far, from which the numbering and the doubling
      * of `retry_delay` carry on. Not for periodic jobs. */
     unsigned earlier_attempts;
+
+    /** Called once when the future is final, on the thread that ends the job; see precedo_future_on_done().
+     */
+    precedo_done_fn *on_done;
+    /** Receives the future when it is final, with a reference of its own. */
+    precedo_completions *completions;
+    /** Passed to `on_done`, and handed back by `completions`. */
+    void *context;
 } precedo_job;
 
 /** Queues `run(arg)`. Any thread may call it. It blocks only on a full queue under `PRECEDO_BLOCK`.

@@ -5,6 +5,8 @@
 #define PRECEDO_PRECEDO_H
 
 #include <precedo/base.h>
+#include <precedo/completions.h>
+#include <precedo/compose.h>
 #include <precedo/current.h>
 #include <precedo/executor.h>
 #include <precedo/failures.h>
@@ -12,5 +14,6 @@
 #include <precedo/handler.h>
 #include <precedo/job.h>
 #include <precedo/process.h>
+#include <precedo/promise.h>
 
 #endif

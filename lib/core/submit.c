@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/pool.h"
-#include "base/sized.h"
 #include "core/bound.h"
 #include "core/ending.h"
 #include "core/lane.h"
@@ -216,16 +215,6 @@ precedo_status job_submit(precedo_future *job, const precedo_job *description, s
         u64_store(&job->state, u64_load(&job->state, RELAXED) + JOB_REFERENCE, RELAXED); /* Not shared yet. */
     if (job_details(job) && executor_observer(job_executor(job))) job_details(job)->ready_at = clock_now();
     return hand_over(job, description->submit_timeout, role.place, out);
-}
-
-precedo_status precedo_submit_job_sized(precedo_executor *executor, const precedo_job *job, size_t size,
-                                        precedo_future **out) {
-    if (out) *out = NULL;
-    precedo_job description;
-    if (!job || !sized_copy(&description, sizeof description, job, size)) return PRECEDO_INVALID;
-    precedo_future *made = NULL;
-    const precedo_status status = job_create(executor, &description, (struct job_role){0}, &made);
-    return status == PRECEDO_OK ? job_submit(made, &description, (struct job_role){0}, out) : status;
 }
 
 __attribute__((noinline)) static precedo_status

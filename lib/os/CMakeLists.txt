@@ -1,1 +1,1 @@
-precedo_sources(clock.c cpus.c futex.c pages.c thread.c)
+precedo_sources(bell.c clock.c cpus.c futex.c pages.c thread.c)

@@ -1,0 +1,1 @@
+precedo_sources(callback.c completions.c promise.c submit.c wait.c)
