@@ -2,7 +2,7 @@
 
 #include "os/spin.h"
 
-void lock_acquire_contended(struct lock *lock) {
+OUT_OF_LINE void lock_acquire_contended(struct lock *lock) {
     /* Long steps let the holder take the lock many times over while its data is still in its cache. */
     struct spin spin = {.pauses_left = 400, .step = 16, .max_step = 128};
     while (spin_again(&spin))

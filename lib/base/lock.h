@@ -3,6 +3,7 @@
 #ifndef PRECEDO_BASE_LOCK_H
 #define PRECEDO_BASE_LOCK_H
 
+#include "base/inlining.h"
 #include "os/atomic.h"
 #include "os/futex.h"
 

@@ -1,6 +1,6 @@
 /* A pool holds records of one size in aligned chunks. A chunk is cut into pages of 64 records, each with a
  * mask of those in use. A thread claims all that is free in a page at once, and hands it out in address
- * order, which lets the prefetcher follow a queue of jobs. A free clears one bit, and takes the pool's lock
+ * order, which lets the prefetcher follow a queue of jobs. Frees clear bits, and take the pool's lock
  * only if that leaves the page half free (worth offering again) or empty (the chunk may go back to the
  * kernel). */
 #include "base/pool.h"
@@ -10,14 +10,15 @@
 #include <stdalign.h>
 #include <string.h>
 
+#include "base/inlining.h"
 #include "base/lock.h"
 #include "os/pages.h"
 #include "os/thread.h"
 
 enum {
     RECORDS_PER_PAGE = 64,
-    WORTH_OFFERING = RECORDS_PER_PAGE / 2,
     MAX_PAGES = 504,
+    PREFETCH_AHEAD = 8,
     SIZES = POOL_MAX_SIZE / CACHE_LINE,
     POOLS = 2 * SIZES
 };
@@ -50,23 +51,26 @@ struct pool {
     struct chunk *spare; /* One empty chunk stays, so that use around a boundary does not map and unmap. */
 };
 
-/* Records that one thread has claimed and not yet handed out. */
-struct claim {
+/* Records of one page that a thread holds: claimed and not yet handed out, or freed and not yet given back.
+ */
+struct batch {
     char *page;
-    uint64_t unused;
+    uint64_t records;
 };
 
 static struct pool pools[POOLS];
 static unsigned
     generation; /* How many forks lie behind this process. Changes only while it has one thread. */
-static THREAD_LOCAL struct claim claims[POOLS];
+static THREAD_LOCAL struct batch claims[POOLS];
+static THREAD_LOCAL struct batch freed;
+static THREAD_LOCAL bool gives_back_at_exit;
 
 static struct chunk *chunk_of(const void *record) {
     return (struct chunk *)((uintptr_t)record & ~(uintptr_t)(HUGE_PAGE - 1));
 }
 
-static unsigned count_free(uint64_t used) {
-    return (unsigned)__builtin_popcountll(~used);
+static bool is_worth_offering(uint64_t used) {
+    return __builtin_popcountll(used) <= RECORDS_PER_PAGE / 2;
 }
 
 static void offer_page(struct chunk *chunk, unsigned page) {
@@ -108,12 +112,12 @@ static struct chunk *retire_if_surplus(struct chunk *empty) {
     return empty;
 }
 
-__attribute__((noinline)) static void free_under_lock(struct chunk *chunk, unsigned page, uint64_t records) {
+static void free_under_lock(struct chunk *chunk, unsigned page, uint64_t records) {
     struct pool *const pool = chunk->pool;
     lock_acquire(&pool->lock);
     const uint64_t before = u64_add(&chunk->pages[page].used, -records, ACQ_REL);
     const uint64_t after = before - records;
-    if (count_free(before) < WORTH_OFFERING && count_free(after) >= WORTH_OFFERING) offer_page(chunk, page);
+    if (!is_worth_offering(before) && is_worth_offering(after)) offer_page(chunk, page);
     struct chunk *const surplus = !after && --chunk->pages_in_use == 0 ? retire_if_surplus(chunk) : NULL;
     lock_release(&pool->lock);
     if (surplus) pages_unmap(surplus, HUGE_PAGE);
@@ -123,18 +127,36 @@ static unsigned index_in_chunk(const struct chunk *chunk, const void *record) {
     return (uint32_t)((const char *)record - chunk->records) / chunk->record_size;
 }
 
-static void return_claims(void) {
-    for (struct claim *claim = claims; claim < claims + POOLS; claim++) {
-        if (!claim->unused) continue;
-        struct chunk *const chunk = chunk_of(claim->page);
-        free_under_lock(chunk, index_in_chunk(chunk, claim->page) / RECORDS_PER_PAGE, claim->unused);
-        claim->unused = 0;
-    }
+static void give_back(struct batch *batch) {
+    const uint64_t records = batch->records;
+    if (!records) return;
+    batch->records = 0;
+    struct chunk *const chunk = chunk_of(batch->page);
+    const unsigned page = index_in_chunk(chunk, batch->page) / RECORDS_PER_PAGE;
+
+    uint64_t used = u64_load(&chunk->pages[page].used, RELAXED);
+    do {
+        assert((used & records) == records);
+        if (used == records || is_worth_offering(used) != is_worth_offering(used - records)) {
+            free_under_lock(chunk, page, records);
+            return;
+        }
+    } while (!u64_cas(&chunk->pages[page].used, &used, used - records, RELEASE));
 }
 
-__attribute__((noinline)) static bool claim_page(struct pool *pool, uint32_t record_size,
-                                                 struct claim *claim) {
-    if (!thread_at_exit(return_claims)) return false;
+static void give_back_everything(void) {
+    gives_back_at_exit = false;
+    give_back(&freed);
+    for (struct batch *claim = claims; claim < claims + POOLS; claim++) give_back(claim);
+}
+
+static bool may_hold_records(void) {
+    if (!gives_back_at_exit) gives_back_at_exit = thread_at_exit(give_back_everything);
+    return gives_back_at_exit;
+}
+
+OUT_OF_LINE static bool claim_page(struct pool *pool, uint32_t record_size, struct batch *claim) {
+    if (!may_hold_records()) return false;
     lock_acquire(&pool->lock);
     const bool found = !CK_LIST_EMPTY(&pool->offering) || add_chunk(pool, record_size);
     if (found) {
@@ -143,7 +165,7 @@ __attribute__((noinline)) static bool claim_page(struct pool *pool, uint32_t rec
         const uint64_t used = u64_swap(&chunk->pages[page].used, UINT64_MAX, ACQUIRE);
         if (!used) chunk->pages_in_use++;
         if (pool->spare == chunk) pool->spare = NULL;
-        *claim = (struct claim){chunk->records + (size_t)page * RECORDS_PER_PAGE * record_size, ~used};
+        *claim = (struct batch){chunk->records + (size_t)page * RECORDS_PER_PAGE * record_size, ~used};
     }
     lock_release(&pool->lock);
     return found;
@@ -153,28 +175,33 @@ void *pool_alloc(enum pool_kind kind, size_t size) {
     assert(size > 0 && size <= POOL_MAX_SIZE);
     const size_t lines = (size + CACHE_LINE - 1) / CACHE_LINE;
     const size_t which = (size_t)kind * SIZES + lines - 1;
-    struct claim *const claim = &claims[which];
-    if (!claim->unused && !claim_page(&pools[which], (uint32_t)(lines * CACHE_LINE), claim)) return NULL;
+    struct batch *const claim = &claims[which];
+    if (!claim->records && !claim_page(&pools[which], (uint32_t)(lines * CACHE_LINE), claim)) return NULL;
 
-    char *const record = claim->page + (size_t)__builtin_ctzll(claim->unused) * lines * CACHE_LINE;
-    claim->unused &= claim->unused - 1;
+    char *const record = claim->page + (size_t)__builtin_ctzll(claim->records) * lines * CACHE_LINE;
+    claim->records &= claim->records - 1;
+    __builtin_prefetch(record + (size_t)PREFETCH_AHEAD * lines * CACHE_LINE, 1);
     return record;
 }
 
-void pool_free(void *record) {
-    struct chunk *const chunk = chunk_of(record);
-    const unsigned index = index_in_chunk(chunk, record);
-    const unsigned page = index / RECORDS_PER_PAGE;
-    const uint64_t bit = UINT64_C(1) << index % RECORDS_PER_PAGE;
+OUT_OF_LINE static void start_batch(struct batch batch) {
+    give_back(&freed);
+    freed = batch;
+    if (!may_hold_records()) give_back(&freed);
+}
 
-    uint64_t used = u64_load(&chunk->pages[page].used, RELAXED);
-    do {
-        assert(used & bit);
-        if (used == bit || count_free(used) + 1 == WORTH_OFFERING) {
-            free_under_lock(chunk, page, bit);
-            return;
-        }
-    } while (!u64_cas(&chunk->pages[page].used, &used, used - bit, RELEASE));
+void pool_free(void *record) {
+    const struct chunk *const chunk = chunk_of(record);
+    const size_t index = index_in_chunk(chunk, record) % RECORDS_PER_PAGE;
+    const struct batch batch = {(char *)record - index * chunk->record_size, UINT64_C(1) << index};
+    if (freed.records && freed.page == batch.page)
+        freed.records |= batch.records;
+    else
+        start_batch(batch);
+}
+
+void pool_flush(void) {
+    give_back(&freed);
 }
 
 bool pool_is_inherited(const void *record) {
@@ -186,6 +213,7 @@ static void start_afresh(void) {
     generation++;
     memset(pools, 0, sizeof pools);
     memset(claims, 0, sizeof claims);
+    freed.records = 0;
 }
 
 AT_LOAD static void watch_for_forks(void) {

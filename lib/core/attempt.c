@@ -26,12 +26,13 @@ static precedo_status objection_to(const precedo_future *job) {
     return expired ? PRECEDO_EXPIRED : PRECEDO_OK;
 }
 
-static void start_run_clock(struct lane *lane, struct attempt *attempt, struct schedule *schedule) {
+OUT_OF_LINE static void start_run_clock(struct lane *lane, struct attempt *attempt,
+                                        struct schedule *schedule) {
     schedule->retry_pending = false;
     if (!schedule->run_limit) return;
     const instant now = clock_now();
     u64_store(&attempt->started_at, (uint64_t)now, RELAXED);
-    schedule->due = instant_after(now, schedule->run_limit - schedule->run_spent);
+    schedule_set_due(schedule, now, schedule->run_limit - schedule->run_spent);
     if (schedule->due == now)
         u32_store(&attempt->stop, PRECEDO_OVERRAN, RELAXED);
     else
@@ -46,13 +47,19 @@ bool attempt_begin(struct attempt *attempt, precedo_future *job, bool jumped_que
     }
     struct lane *const lane = job_lane(job);
     struct worker *const worker = this_thread.worker;
-    *attempt = (struct attempt){
-        .yields_above = {jumped_queue ? UINT64_MAX : urgency_of(job->item.priority)},
-        .job = job,
-        .worker = worker,
-        .outer = worker->innermost,
-        .ticket = jumped_queue ? 0 : queue_front_rank(&lane->queue).ticket,
-    };
+    /* Field by field: GCC clears a struct of this size with a string instruction, a tenth of a job's cost. */
+    attempt->yields_above = (shared_u64){jumped_queue ? UINT64_MAX : urgency_of(job->item.priority)};
+    attempt->stop = attempt->stopping = (shared_u32){0};
+    attempt->job = job;
+    attempt->worker = worker;
+    attempt->outer = worker->innermost;
+    attempt->ticket = jumped_queue ? 0 : queue_front_rank(&lane->queue).ticket;
+    attempt->started_at = (shared_u64){0};
+    attempt->message = NULL;
+    attempt->yielding = attempt->used_on_stop = false;
+    attempt->on_stop = NULL;
+
+    lane->starts++;
     job_withdraw(job);
     job->item.place = PLACE_RUNNING;
     job->attempt = worker->innermost = attempt;
@@ -63,7 +70,7 @@ bool attempt_begin(struct attempt *attempt, precedo_future *job, bool jumped_que
 
 /* Running, with no lock */
 
-bool attempt_set_on_stop(struct attempt *attempt, void (*on_stop)(void *), void *context) {
+OUT_OF_LINE bool attempt_set_on_stop(struct attempt *attempt, void (*on_stop)(void *), void *context) {
     attempt->used_on_stop = true;
     struct lane *const lane = job_lock(attempt->job);
     const bool in_time = !u32_load(&attempt->stop, RELAXED);
@@ -106,7 +113,7 @@ static void stop_run_clock(const struct attempt *attempt, struct verdict *verdic
     }
 }
 
-static void call_detailed_body(struct attempt *attempt, struct verdict *verdict) {
+OUT_OF_LINE static void call_detailed_body(struct attempt *attempt, struct verdict *verdict) {
     precedo_future *const job = attempt->job;
     const struct details *const details = job_details(job);
     struct observer *const observer = details->ready_at ? executor_observer(job_executor(job)) : NULL;
@@ -131,7 +138,7 @@ static void call_detailed_body(struct attempt *attempt, struct verdict *verdict)
 
 /* Concluding, locked */
 
-static void put_back(struct lane *lane, const struct attempt *attempt, enum sequel sequel) {
+OUT_OF_LINE static void put_back(struct lane *lane, const struct attempt *attempt, enum sequel sequel) {
     precedo_future *const job = attempt->job;
     job->item.place = PLACE_NOWHERE;
     job_set_flag(job, JOB_STARTED, true);
@@ -147,7 +154,7 @@ static void put_back(struct lane *lane, const struct attempt *attempt, enum sequ
         job_end_unrun(job, PRECEDO_CANCELLED);
 }
 
-static void book_time(struct lane *lane, precedo_future *job, const struct verdict *verdict) {
+OUT_OF_LINE static void book_time(struct lane *lane, precedo_future *job, const struct verdict *verdict) {
     job_details(job)->waited += verdict->waited;
     job_details(job)->ran += verdict->ran;
     struct schedule *const schedule = job_schedule(job);
@@ -175,7 +182,7 @@ static void conclude(struct lane *lane, struct attempt *attempt, struct verdict 
 }
 
 /* A higher layer may have changed its priority while it ran. */
-static struct lane *lock_lane_to_wait_in(precedo_future *job) {
+OUT_OF_LINE static struct lane *lock_lane_to_wait_in(precedo_future *job) {
     for (;;) {
         struct lane *const lane = job_lock(job);
         if (lane == lane_for(lane->executor, job->item.priority)) return lane;
@@ -184,6 +191,16 @@ static struct lane *lock_lane_to_wait_in(precedo_future *job) {
         job_rehome(job);
         executor_unlock(lane->executor);
     }
+}
+
+/* Only its own worker moves a running job, so the lane needs no second look. */
+static struct lane *lock_lane_to_end_in(const struct attempt *attempt) {
+    struct lane *const lane = job_lane(attempt->job);
+    const bool collided = !lock_try(&lane->lock);
+    if (collided) lock_acquire_contended(&lane->lock);
+    unsigned *const contention = &attempt->worker->contention;
+    *contention = collided ? *contention + COLLISION : *contention - (*contention > 0);
+    return lane;
 }
 
 struct lane *attempt_run(struct attempt *attempt, struct lane *held) {
@@ -199,7 +216,7 @@ struct lane *attempt_run(struct attempt *attempt, struct lane *held) {
         call_body(attempt, &verdict);
     frame_leave(&frame);
 
-    struct lane *const lane = verdict.sequel ? lock_lane_to_wait_in(job) : job_lock(job);
+    struct lane *const lane = verdict.sequel ? lock_lane_to_wait_in(job) : lock_lane_to_end_in(attempt);
     conclude(lane, attempt, verdict);
     return lane;
 }
@@ -224,7 +241,7 @@ static size_t count_more_urgent(const struct lane *lane, uint64_t urgency, size_
     return overflow + queue_count_below(&lane->queue, (int64_t)INT_MAX + 1 - (int64_t)urgency, enough);
 }
 
-bool attempt_must_yield(struct attempt *attempt) {
+OUT_OF_LINE bool attempt_must_yield(struct attempt *attempt) {
     struct worker *const worker = attempt->worker;
     struct lane *const lane = worker->lane;
     lane_lock(lane);

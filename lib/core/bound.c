@@ -30,7 +30,7 @@ void bound_enter(struct lane *lane, precedo_future *job) {
     mark_counted(lane, job);
 }
 
-bool bound_leave(struct lane *lane, precedo_future *job) {
+OUT_OF_LINE bool bound_leave(struct lane *lane, precedo_future *job) {
     struct ration *const ration = job_ration(job);
     if (!ration || !ration->counted) return false;
     ration->counted = false;

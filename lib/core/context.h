@@ -2,6 +2,7 @@
 #ifndef PRECEDO_CORE_CONTEXT_H
 #define PRECEDO_CORE_CONTEXT_H
 
+#include "base/spin_habit.h"
 #include "core/job.h"
 #include "os/thread_local.h"
 
@@ -52,7 +53,7 @@ struct context {
     const precedo_executor *timer_of; /* Whose timer thread this is. */
     struct job_list chores;           /* Work that must wait until no lock is held: see ending.h. */
     struct sweep *sweep;
-    bool woke_worker; /* Its last submit had to wake one, so the result is further off than a spin. */
+    struct spin_habit gets;
 };
 
 extern THREAD_LOCAL struct context this_thread;

@@ -222,7 +222,7 @@ static void do_work(struct sweep *sweep) {
     }
 }
 
-void chores_run(void) {
+OUT_OF_LINE void chores_run(void) {
     if (!chores_pending()) return;
     struct sweep *const outer = this_thread.sweep;
     struct sweep sweep = {.outer = outer, .depth = outer ? outer->depth + 1 : 0};

@@ -40,7 +40,8 @@ static void dismantle(precedo_executor *executor) {
     for (struct lane *lane = executor->lanes; lane < executor->lanes + LANES; lane++) {
         queue_trim(&lane->queue);
         queue_trim(&lane->victims);
-        queue_trim(&lane->timers);
+        queue_trim(&lane->near_timers);
+        queue_trim(&lane->distant_timers);
         lane->totals = (struct totals){0};
         lane->starts_since_oldest = 0;
     }

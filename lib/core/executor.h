@@ -14,17 +14,24 @@
 #include "core/context.h"
 #include "os/thread.h"
 
+enum {
+    COLLISION = 16
+};
+
 struct worker {
     alignas(CACHE_LINE) struct lane *lane; /* These four are set as it starts, then only read. */
     int index;
     thread_handle thread;
     const char *stack_floor; /* No job is nested below this address. */
 
-    struct attempt *innermost;   /* Written under the lock of that job's lane, so read it with both. */
-    unsigned fruitless_searches; /* Its own. */
+    struct attempt *innermost; /* Written under the lock of that job's lane, so read it with both. */
+    /* Its own. */
+    struct spin_habit searches;
+    unsigned
+        contention; /* Up by COLLISION when a job ends and finds the lock taken, and otherwise down by 1. */
 
     /* Under its lane's lock. */
-    CK_SLIST_ENTRY(worker) parked;
+    CK_LIST_ENTRY(worker) parked;
     bool promised_to_yield;
     shared_u32 woken; /* Also what it sleeps on. RELAXED, as it takes the lock next. */
 };
@@ -66,18 +73,20 @@ struct lane {
     unsigned searching; /* Workers that spin for a job. */
     unsigned waking;    /* Workers that have been woken and have yet to look. */
     unsigned parked_count;
+    bool has_standby;  /* A parked worker will look by itself in a moment. */
     unsigned promised; /* Workers whose job has been told to yield. */
     unsigned uncollected_starts;
+    uint64_t starts;
     size_t live; /* Jobs that are not final or have chores left, and blocked submits. */
-    CK_SLIST_HEAD(, worker) parked;
+    CK_LIST_HEAD(, worker) parked;
     precedo_future *spent; /* Records to free, and words to wake, once the lock is released. */
     unsigned wake_count;
     struct wake wakes[3];
     struct totals totals;
     struct queue queue;
 
-    struct link *held; /* Jobs that are delayed or blocked. */
-    size_t held_count;
+    size_t held_count; /* Jobs that are delayed or blocked. */
+    struct link *held; /* Those of them that a drain has to look at. */
 
     bool keeping; /* While a job's listeners hear JOB_ENDED: the library holds on to the job. */
 
@@ -91,7 +100,7 @@ struct lane {
         shared_u32 signal;
     } room[2];
 
-    struct queue timers;
+    struct queue near_timers, distant_timers;
     instant timer_wakes_at; /* 0 while the timer thread is awake. */
     shared_u32 timer_signal;
     struct errand *errands;

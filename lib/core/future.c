@@ -10,7 +10,8 @@
 /* Waiting */
 
 precedo_status precedo_future_get_for(precedo_future *future, precedo_duration timeout, void **result) {
-    const precedo_status status = future && job_is_final(future) ? PRECEDO_OK : job_wait(future, timeout);
+    precedo_status status = PRECEDO_INVALID;
+    if (future) status = job_is_final(future) ? PRECEDO_OK : job_wait(future, timeout);
     if (result) *result = status == PRECEDO_OK ? future->result : NULL;
     return status == PRECEDO_OK ? future->outcome.status : status;
 }
@@ -26,7 +27,7 @@ precedo_status precedo_future_cancel_and_wait(precedo_future *future, void **res
 
 /* Steering */
 
-bool precedo_future_cancel(precedo_future *future, bool interrupt) {
+HOT_PATH bool precedo_future_cancel(precedo_future *future, bool interrupt) {
     if (future_check(future) != PRECEDO_OK || job_is_final(future)) return false;
     if (job_methods(future)->cancel) return job_methods(future)->cancel(future, interrupt);
     struct lane *const lane = job_lock(future);
@@ -162,6 +163,6 @@ void precedo_future_retain(precedo_future *future) {
     if (future_check(future) == PRECEDO_OK) job_retain(future);
 }
 
-void precedo_future_release(precedo_future *future) {
+HOT_PATH void precedo_future_release(precedo_future *future) {
     if (future_check(future) == PRECEDO_OK) job_release(future);
 }

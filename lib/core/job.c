@@ -71,7 +71,7 @@ void job_add_listener(precedo_future *job, struct listener *listener) {
         ring_append(&job->listeners, &listener->link);
 }
 
-void job_notify(precedo_future *job, enum job_event event) {
+OUT_OF_LINE void job_notify(precedo_future *job, enum job_event event) {
     for (struct link *link = job->listeners; link; link = ring_next(job->listeners, link)) {
         struct listener *const listener = listener_at(link);
         if (listener->events & event)
@@ -114,7 +114,7 @@ bool job_has_destructor(const precedo_future *job) {
     return details && (details->kind || (details->drop_result && job->result));
 }
 
-static void run_destructors(precedo_future *job) {
+OUT_OF_LINE static void run_destructors(precedo_future *job) {
     const struct details *const details = job_details(job);
     if (details->drop_result && job->result && !job_has(job, JOB_TAKEN)) details->drop_result(job->result);
     if (job_methods(job)->destroy) job_methods(job)->destroy(job);

@@ -4,6 +4,7 @@
 
 #include <precedo/job.h>
 
+#include "base/inlining.h"
 #include "os/atomic.h"
 #include "os/clock.h"
 #include "queue/queue.h"
@@ -45,10 +46,9 @@ struct outcome {
 
 struct precedo_future {
     union {
-        struct queue_item
-            item; /* Locked. Its links are in use while the job is queued, delayed or blocked. */
+        struct queue_item item; /* Locked. Its links are in use until the job runs or ends. */
         struct {
-            precedo_future *next; /* In an inbox, or in one thread's list of chores. */
+            precedo_future *next; /* In one thread's list of chores. */
             union {
                 struct attempt *attempt; /* While it runs. */
                 struct outcome outcome;  /* Once it has ended. */
@@ -107,8 +107,9 @@ struct details {
 /* Changed only locked, and while the job runs only by its worker. */
 struct schedule {
     struct queue_item timer;
-    instant due;  /* When the timer fires: the end of a delay, of start_within or of run_limit. */
-    instant beat; /* When a periodic job's current run was due. */
+    instant due;    /* When the timer fires: the end of a delay, of start_within or of run_limit. */
+    instant beat;   /* When its first run, or a periodic job's current one, was due. */
+    instant set_at; /* When `due` was worked out. */
     precedo_duration start_within, run_limit, run_spent, period;
     precedo_duration retry_delay, retry_max_delay;
     double retry_jitter;
@@ -147,6 +148,10 @@ struct listener {
     unsigned events;
     shared_u32 spare; /* Its owner's: it would be padding. */
 };
+
+static inline precedo_future *job_at(struct link *link) {
+    return CONTAINER_OF(link, precedo_future, item.link);
+}
 
 static inline struct listener *listener_at(struct link *link) {
     return CONTAINER_OF(link, struct listener, link);
@@ -197,6 +202,11 @@ static inline struct ration *job_ration(const precedo_future *job) {
 
 static inline struct job_kind *job_kind(const precedo_future *job) {
     return job_has(job, JOB_DETAILED) ? ((struct details *)(job + 1))->kind : NULL;
+}
+
+static inline void schedule_set_due(struct schedule *schedule, instant now, precedo_duration span) {
+    schedule->set_at = now;
+    schedule->due = instant_after(now, span);
 }
 
 static inline precedo_future *job_of_schedule(struct schedule *schedule) {

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/pool.h"
+
 #define INBOX_CLOSED ((void *)1)
 
 enum {
@@ -24,8 +26,8 @@ static bool push_unless_closed(struct lane *lane, precedo_future *job) {
     void *newest = ptr_load(&lane->inbox, RELAXED);
     do {
         if (newest == INBOX_CLOSED) return false;
-        job->next = newest;
-    } while (!ptr_cas(&lane->inbox, &newest, job, SEQ_CST));
+        job->item.link.next = newest;
+    } while (!ptr_cas(&lane->inbox, &newest, &job->item.link, SEQ_CST));
     return true;
 }
 
@@ -35,11 +37,18 @@ static void raise_inbox_urgency(struct lane *lane, uint64_t urgency) {
     }
 }
 
-static bool wake_if_needed(struct lane *lane) {
-    if (!u32_load(&lane->needs_waking, SEQ_CST)) return false;
+OUT_OF_LINE static void collect_and_unlock(struct lane *lane) {
+    lane_collect(lane);
+    lane_unlock(lane);
+}
+
+OUT_OF_LINE static void apply_wake_rule(struct lane *lane) {
     lane_lock(lane);
     lane_unlock(lane);
-    return true;
+}
+
+static void wake_if_needed(struct lane *lane) {
+    if (u32_load(&lane->needs_waking, SEQ_CST)) apply_wake_rule(lane);
 }
 
 bool lane_post(struct lane *lane, precedo_future *job) {
@@ -47,36 +56,31 @@ bool lane_post(struct lane *lane, precedo_future *job) {
     const uint64_t urgency = urgency_of(job->item.priority); /* Once pushed, the job may be gone. */
     if (!push_unless_closed(lane, job)) return false;
     raise_inbox_urgency(lane, urgency);
-    this_thread.woke_worker = wake_if_needed(lane);
+    wake_if_needed(lane);
 
-    if (++posts % POSTS_BETWEEN_COLLECTIONS == 0 && lock_try(&lane->lock)) {
-        lane_collect(lane);
-        lane_unlock(lane);
-    }
+    if (++posts % POSTS_BETWEEN_COLLECTIONS == 0 && lock_try(&lane->lock)) collect_and_unlock(lane);
     return true;
 }
 
-static precedo_future *reverse(precedo_future *newest) {
-    precedo_future *oldest = NULL;
+static struct link *reverse(struct link *newest) {
+    struct link *oldest = NULL;
     while (newest) {
-        precedo_future *const job = newest;
-        newest = job->next;
-        job->next = oldest;
-        oldest = job;
+        struct link *const link = newest;
+        newest = link->next;
+        link->next = oldest;
+        oldest = link;
     }
     return oldest;
 }
 
-static void replace_inbox(struct lane *lane, void *replacement) {
+OUT_OF_LINE HOT_PATH static void replace_inbox(struct lane *lane, void *replacement) {
     u64_swap(&lane->inbox_urgency, 0, SEQ_CST);
     lane->uncollected_starts = 0;
     void *const newest = ptr_swap(&lane->inbox, replacement, SEQ_CST);
-    for (precedo_future *next = newest == INBOX_CLOSED ? NULL : reverse(newest); next;) {
-        precedo_future *const job = next;
-        next = job->next;
-        queue_push(&lane->queue, &job->item);
-        lane_accept(lane, job);
-    }
+    struct link *const oldest = newest == INBOX_CLOSED ? NULL : reverse(newest);
+    size_t count = 0;
+    for (struct link *link = oldest; link; link = link->next, count++) lane_accept(lane, job_at(link));
+    queue_push_all(&lane->queue, oldest, count);
     lane_note_queue_length(lane);
 }
 
@@ -131,7 +135,7 @@ unsigned lane_spare_workers(const struct lane *lane) {
 
 /* Waking */
 
-static void wake_now(struct wake wake) {
+OUT_OF_LINE static void wake_now(struct wake wake) {
     if (wake.all)
         futex_wake_all(wake.word);
     else
@@ -145,7 +149,7 @@ void lane_wake_later(struct lane *lane, struct wake wake) {
         wake_now(wake);
 }
 
-void lane_signal(struct lane *lane, shared_u32 *signal) {
+OUT_OF_LINE void lane_signal(struct lane *lane, shared_u32 *signal) {
     u32_add(signal, 1, RELAXED); /* The sleeper takes the lock before it looks at anything. */
     lane_wake_later(lane, (struct wake){signal, .all = true});
 }
@@ -158,11 +162,15 @@ bool executor_await_change(precedo_executor *executor, instant deadline) {
     return in_time;
 }
 
+static void unpark(struct lane *lane, struct worker *worker) {
+    CK_LIST_REMOVE(worker, parked);
+    lane->parked_count--;
+}
+
 /* The last to park goes first: its cache is the warmest, and the others can stay asleep. */
 static void wake_worker(struct lane *lane) {
-    struct worker *const worker = CK_SLIST_FIRST(&lane->parked);
-    CK_SLIST_REMOVE_HEAD(&lane->parked, parked);
-    lane->parked_count--;
+    struct worker *const worker = CK_LIST_FIRST(&lane->parked);
+    unpark(lane, worker);
     lane->waking++;
     u32_store(&worker->woken, true, RELAXED);
     lane_wake_later(lane, (struct wake){&worker->woken, .all = false});
@@ -172,14 +180,31 @@ void lane_wake_every_worker(struct lane *lane) {
     while (lane->parked_count) wake_worker(lane);
 }
 
-void lane_park(struct lane *lane, struct worker *worker) {
+static void park(struct lane *lane, struct worker *worker) {
     u32_store(&worker->woken, false, RELAXED);
-    CK_SLIST_INSERT_HEAD(&lane->parked, worker, parked);
+    CK_LIST_INSERT_HEAD(&lane->parked, worker, parked);
     lane->parked_count++;
     lane_unlock(lane);
+}
+
+void lane_park(struct lane *lane, struct worker *worker) {
+    park(lane, worker);
+    pool_flush();
     while (!u32_load(&worker->woken, RELAXED)) futex_wait(&worker->woken, false, NEVER);
     lane_lock(lane);
     lane->waking--;
+}
+
+void lane_stand_by(struct lane *lane, struct worker *worker, precedo_duration nap) {
+    lane->has_standby = true;
+    park(lane, worker);
+    futex_wait_briefly(&worker->woken, false, nap);
+    lane_lock(lane);
+    lane->has_standby = false;
+    if (u32_load(&worker->woken, RELAXED))
+        lane->waking--;
+    else
+        unpark(lane, worker);
 }
 
 static void set_needs_waking(struct lane *lane, bool needed) {
@@ -190,8 +215,14 @@ static bool work_has_arrived(const struct lane *lane) {
     return u64_load(&lane->inbox_urgency, SEQ_CST) || u64_load(&lane->overflow_urgency, SEQ_CST);
 }
 
+/* A standby counts only beside a worker that is awake: when all are parked, a submit wakes one as ever. */
+static bool has_a_worker_looking(const struct lane *lane) {
+    return lane->searching || lane->waking ||
+           (lane->has_standby && lane->parked_count < lane->executor->options.workers);
+}
+
 static void keep_a_worker_looking(struct lane *lane, bool has_queued_work) {
-    if (lane->parked_count && !lane->searching && !lane->waking) {
+    if (lane->parked_count && !has_a_worker_looking(lane)) {
         if (!has_queued_work) set_needs_waking(lane, true);
         if (!has_queued_work && !work_has_arrived(lane)) return;
         wake_worker(lane);
@@ -206,7 +237,7 @@ static void publish_hint(shared_u64 *hint, uint64_t value) {
 }
 
 /* The swap takes the part of a submitter's in the protocol above. Returns whether there is an overflow. */
-static bool publish_overflow(const struct lane *urgent, uint64_t urgency) {
+OUT_OF_LINE static bool publish_overflow(const struct lane *urgent, uint64_t urgency) {
     struct lane *const ordinary = &urgent->executor->lanes[LANE_ORDINARY];
     const size_t spare = lane_spare_workers(urgent);
     const size_t overflow = urgency && urgent->queue.count > spare ? urgent->queue.count - spare : 0;

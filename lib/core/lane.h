@@ -58,6 +58,9 @@ unsigned lane_spare_workers(const struct lane *lane);
 
 /* Sleeps without the lock until this worker is woken. */
 void lane_park(struct lane *lane, struct worker *worker);
+/* The same for at most `nap`, during which the worker counts as looking. One worker at a time may do it. */
+void lane_stand_by(struct lane *lane, struct worker *worker, precedo_duration nap);
+
 void lane_wake_every_worker(struct lane *lane);
 
 /* Wakes the sleepers on a word once the lock is released, so that they do not run straight into it. */

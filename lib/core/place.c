@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "core/bound.h"
+#include "core/lane.h"
 #include "core/timers.h"
 
 static bool guards_against_starvation(const struct lane *lane) {
@@ -19,7 +20,7 @@ static void note_ready(struct lane *lane, precedo_future *job) {
     if (guards_against_starvation(lane) || executor_observer(lane->executor)) details->ready_at = clock_now();
     struct schedule *const schedule = job_schedule(job);
     if (schedule && schedule->start_within && !job_has(job, JOB_STARTED)) {
-        schedule->due = instant_after(clock_now(), schedule->start_within);
+        schedule_set_due(schedule, clock_now(), schedule->start_within);
         timer_arm(lane, schedule);
     }
 }
@@ -41,14 +42,16 @@ void job_requeue(precedo_future *job, uint64_t ticket) {
     note_ready(lane, job);
 }
 
+/* Listing them all would cost each cancel of a delayed job two more cache misses. */
 static void hold(struct lane *lane, precedo_future *job, enum place place) {
-    ring_append(&lane->held, &job->item.link);
-    lane->held_count++;
     job->item.place = place;
+    job->item.link.next = NULL;
+    if (place == PLACE_BLOCKED || job_may_wait_forever(job)) ring_append(&lane->held, &job->item.link);
+    lane->held_count++;
 }
 
 static void unhold(struct lane *lane, precedo_future *job) {
-    ring_remove(&lane->held, &job->item.link);
+    if (job->item.link.next) ring_remove(&lane->held, &job->item.link);
     lane->held_count--;
     job->item.place = PLACE_NOWHERE;
 }

@@ -27,22 +27,24 @@ static precedo_duration back_off(const struct schedule *schedule, instant now) {
     return delay - (precedo_duration)((double)delay * schedule->retry_jitter * scatter(schedule, now));
 }
 
-static instant next_beat(const struct schedule *schedule, instant now) {
-    const precedo_duration since_beat = (now - schedule->beat) % schedule->period;
-    return instant_after(schedule->spacing == PRECEDO_FIXED_RATE ? now - since_beat : now, schedule->period);
+static precedo_duration until_next_beat(const struct schedule *schedule, instant now) {
+    if (schedule->spacing == PRECEDO_FIXED_GAP) return schedule->period;
+    return schedule->period - (now - schedule->beat) % schedule->period;
 }
 
 void repeat_plan(struct schedule *schedule, enum sequel sequel) {
     schedule->run_spent = 0;
     if (sequel == SEQUEL_NEXT_PERIOD) {
-        schedule->due = schedule->beat = next_beat(schedule, clock_now());
+        const instant now = clock_now();
+        schedule_set_due(schedule, now, until_next_beat(schedule, now));
+        schedule->beat = schedule->due;
         schedule->retries_used = 0;
         return;
     }
     schedule->due = 0;
     if (schedule->retry_delay > 0) {
         const instant now = clock_now();
-        schedule->due = instant_after(now, back_off(schedule, now));
+        schedule_set_due(schedule, now, back_off(schedule, now));
     }
     schedule->retries_used++;
     schedule->retry_pending = true;

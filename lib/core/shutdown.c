@@ -3,6 +3,7 @@
 #include "core/lane.h"
 #include "core/place.h"
 #include "core/registry.h"
+#include "core/timers.h"
 
 static void set_paused(precedo_executor *executor, bool paused) {
     if (executor_check(executor) != PRECEDO_OK) return;
@@ -23,19 +24,21 @@ void precedo_executor_resume(precedo_executor *executor) {
 /* A cancel under the lock ends no other job, so the next link stays valid. A periodic job that is queued or
  * running is cancelled by its worker. */
 static void cancel_what_may_wait_forever(struct lane *lane) {
-    struct link *next = lane->held;
-    for (size_t left = lane->held_count; left > 0; left--) {
-        precedo_future *const job = CONTAINER_OF(next, precedo_future, item.link);
-        next = next->next;
+    const struct link *const last = lane->held ? lane->held->prev : NULL;
+    for (struct link *next = lane->held; next;) {
+        precedo_future *const job = job_at(next);
+        next = next == last ? NULL : next->next;
         if (job_may_wait_forever(job)) job_end_unrun(job, PRECEDO_CANCELLED);
     }
 }
 
+/* A running job loses its timer here, which no longer matters: it has been cancelled. */
 static void cancel_what_waits(struct lane *lane) {
-    while (lane->queue.count || lane->held) {
-        struct link *const link = lane->queue.count ? &queue_front(&lane->queue)->link : lane->held;
-        job_end_unrun(CONTAINER_OF(link, precedo_future, item.link), PRECEDO_CANCELLED);
-    }
+    while (lane->queue.count || lane->held)
+        job_end_unrun(job_at(lane->queue.count ? &queue_front(&lane->queue)->link : lane->held),
+                      PRECEDO_CANCELLED);
+    for (precedo_future *job = NULL; (job = timers_take_any(lane));)
+        if (job_is_waiting(job)) job_end_unrun(job, PRECEDO_CANCELLED);
 }
 
 static void interrupt_what_runs(const precedo_executor *executor) {

@@ -51,23 +51,25 @@ static precedo_future *allocate(struct lane *lane, uint64_t state, int priority,
     return job;
 }
 
+/* Field by field, as in attempt_begin. */
 static void fill_schedule(struct schedule *schedule, const precedo_job *job) {
-    const instant first_run = job->delay > 0 || job->period ? instant_after(clock_now(), job->delay) : 0;
-    *schedule = (struct schedule){
-        .timer.place = QUEUE_OUTSIDE,
-        .due = job->delay > 0 ? first_run : 0,
-        .beat = first_run,
-        .start_within = limit_of(job->start_within),
-        .run_limit = limit_of(job->run_limit),
-        .period = job->period,
-        .retry_delay = job->retry_delay,
-        .retry_max_delay = job->retry_max_delay,
-        .retry_jitter = job->retry_jitter,
-        .retry_if = job->retry_if,
-        .retries = job->earlier_attempts + job->retries,
-        .retries_used = job->earlier_attempts,
-        .spacing = job->spacing,
-    };
+    const instant now = job->delay > 0 || job->period ? clock_now() : 0;
+    schedule->timer.place = QUEUE_OUTSIDE;
+    schedule->set_at = now;
+    schedule->beat = instant_after(now, job->delay);
+    schedule->due = job->delay > 0 ? schedule->beat : 0;
+    schedule->start_within = limit_of(job->start_within);
+    schedule->run_limit = limit_of(job->run_limit);
+    schedule->run_spent = 0;
+    schedule->period = job->period;
+    schedule->spacing = job->spacing;
+    schedule->retry_delay = job->retry_delay;
+    schedule->retry_max_delay = job->retry_max_delay;
+    schedule->retry_jitter = job->retry_jitter;
+    schedule->retry_if = job->retry_if;
+    schedule->retries = job->earlier_attempts + job->retries;
+    schedule->retries_used = job->earlier_attempts;
+    schedule->retry_pending = false;
 }
 
 static bool fill_parts(precedo_future *job, const precedo_job *description, struct job_kind *kind) {
@@ -178,14 +180,14 @@ static precedo_status submit_evicting(struct lane *lane, precedo_future *job, en
     return status;
 }
 
-__attribute__((noinline)) static precedo_status submit_locked(precedo_future *job, precedo_duration timeout,
-                                                              enum place place) {
+OUT_OF_LINE static precedo_status submit_locked(precedo_future *job, precedo_duration timeout,
+                                                enum place place) {
     struct lane *const lane = job_lane(job);
     lane_lock(lane);
     precedo_status status = admit(lane, job, timeout, place);
     const bool may_evict = status == PRECEDO_FULL && lane->executor->options.on_full == PRECEDO_EVICT;
     if (!may_evict) accept_or_refuse(lane, job, place, status);
-    this_thread.woke_worker = !lane->searching;
+
     lane_unlock(lane);
 
     if (may_evict) status = submit_evicting(lane, job, place);
@@ -217,8 +219,8 @@ precedo_status job_submit(precedo_future *job, const precedo_job *description, s
     return hand_over(job, description->submit_timeout, role.place, out);
 }
 
-__attribute__((noinline)) static precedo_status
-submit_described(precedo_executor *executor, int priority, precedo_fn *run, void *arg, precedo_future **out) {
+OUT_OF_LINE static precedo_status submit_described(precedo_executor *executor, int priority, precedo_fn *run,
+                                                   void *arg, precedo_future **out) {
     const precedo_job description = {.run = run, .arg = arg, .priority = priority};
     precedo_future *job = NULL;
     if (out) *out = NULL;
@@ -226,8 +228,8 @@ submit_described(precedo_executor *executor, int priority, precedo_fn *run, void
     return status == PRECEDO_OK ? job_submit(job, &description, (struct job_role){0}, out) : status;
 }
 
-precedo_status precedo_submit(precedo_executor *executor, int priority, precedo_fn *run, void *arg,
-                              precedo_future **out) {
+HOT_PATH precedo_status precedo_submit(precedo_executor *executor, int priority, precedo_fn *run, void *arg,
+                                       precedo_future **out) {
     if (executor_check(executor) == PRECEDO_OK && run && !u32_load(&executor->job_flags, RELAXED)) {
         const uint64_t references = out ? 2 * JOB_REFERENCE : JOB_REFERENCE;
         precedo_future *const job = allocate(lane_for(executor, priority), references, priority, run, arg);

@@ -1,6 +1,7 @@
 #include "core/timer_thread.h"
 
 #include "core/ending.h"
+#include "core/lane.h"
 #include "core/place.h"
 #include "core/timers.h"
 
@@ -18,16 +19,13 @@ enum {
 };
 
 /* Where the job is says what its timer was for. */
-static void fire(struct lane *lane, precedo_future *job) {
+static void fire(precedo_future *job) {
     switch (job_place(job)) {
     case PLACE_DELAYED:
         job_withdraw(job);
         job_enqueue(job);
         break;
-    case PLACE_RUNNING:
-        timer_disarm(lane, job_schedule(job));
-        job_request_stop(job, PRECEDO_OVERRAN);
-        break;
+    case PLACE_RUNNING: job_request_stop(job, PRECEDO_OVERRAN); break;
     default: job_end_unrun(job, PRECEDO_EXPIRED);
     }
 }
@@ -46,8 +44,10 @@ static void keep_time(struct lane *lane) {
     lane_lock(lane);
     while (lane->executor->phase != PHASE_STOPPED) {
         const instant now = clock_now();
-        for (int fired = 0; fired < TIMERS_PER_HOLD && timers_next_due(lane) <= now; fired++)
-            fire(lane, timers_next_job(lane));
+        for (int fired = 0; fired < TIMERS_PER_HOLD && timers_next_due(lane) <= now; fired++) {
+            precedo_future *const job = timers_take_due(lane, now);
+            if (job) fire(job);
+        }
 
         struct errand *const errands = lane->errands;
         lane->errands = NULL;

@@ -1,31 +1,22 @@
-/* A job's one timer. All of these need the lock of its lane. */
+/* Each job's one timer. All of these need the lock of its lane. */
 #ifndef PRECEDO_CORE_TIMERS_H
 #define PRECEDO_CORE_TIMERS_H
 
-#include "core/lane.h"
+#include "core/executor.h"
 
 /* Sets it for schedule->due. */
-static inline void timer_arm(struct lane *lane, struct schedule *schedule) {
-    queue_insert(&lane->timers, &schedule->timer, (uint64_t)schedule->due);
-    if (schedule->due < lane->timer_wakes_at) {
-        lane->timer_wakes_at = 0;
-        lane_signal(lane, &lane->timer_signal);
-    }
-}
+void timer_arm(struct lane *lane, struct schedule *schedule);
 
 /* Returns whether it was armed. The timer thread is left to wake once for nothing. */
-static inline bool timer_disarm(struct lane *lane, struct schedule *schedule) {
-    if (!schedule || schedule->timer.place == QUEUE_OUTSIDE) return false;
-    queue_remove(&lane->timers, &schedule->timer);
-    return true;
-}
+bool timer_disarm(struct lane *lane, struct schedule *schedule);
 
-static inline instant timers_next_due(const struct lane *lane) {
-    return lane->timers.count ? (instant)queue_front_rank(&lane->timers).ticket : NEVER;
-}
+/* When timers_take_due next has something to do. */
+instant timers_next_due(const struct lane *lane);
 
-static inline precedo_future *timers_next_job(const struct lane *lane) {
-    return job_of_schedule(CONTAINER_OF(queue_front(&lane->timers), struct schedule, timer));
-}
+/* For when that moment has come. Disarms a timer and returns its job; or only tidies up, and returns NULL. */
+precedo_future *timers_take_due(struct lane *lane, instant now);
+
+/* Disarms any timer and returns its job, or NULL if none is armed. */
+precedo_future *timers_take_any(struct lane *lane);
 
 #endif

@@ -4,20 +4,21 @@
 #include "core/ending.h"
 #include "core/registry.h"
 #include "core/waiter.h"
-#include "os/spin.h"
 
 static bool spin_until_final(const precedo_future *job) {
-    struct spin spin = {.pauses_left = 384, .step = 1, .max_step = 8};
-    while (spin_again(&spin))
-        if (job_is_final(job)) return true;
-    return false;
+    if (!spin_is_worth_trying(&this_thread.gets)) return false;
+    struct spin spin = spin_before_sleep();
+    bool final = false;
+    while (!final && spin_again(&spin)) final = job_is_final(job);
+    spin_learn(&this_thread.gets, final);
+    return final;
 }
 
 static precedo_status wait_until(precedo_future *job, instant deadline) {
     if (job_is_final(job)) return PRECEDO_OK;
     if (deadline <= 0) return PRECEDO_TIMEOUT;
     if (called_for(job)) return PRECEDO_DEADLOCK;
-    if (!this_thread.woke_worker && spin_until_final(job)) return PRECEDO_OK;
+    if (spin_until_final(job)) return PRECEDO_OK;
     return job_sleep_until_final(job, deadline) ? PRECEDO_OK : PRECEDO_TIMEOUT;
 }
 
@@ -35,7 +36,7 @@ static precedo_status wait_deeply(precedo_future *job) {
     return job_is_final(job) ? PRECEDO_OK : waiter_wait(&job, 1, WAIT_FOR_ALL, PRECEDO_FOREVER, &winner);
 }
 
-precedo_status job_wait(precedo_future *job, precedo_duration timeout) {
+OUT_OF_LINE precedo_status job_wait(precedo_future *job, precedo_duration timeout) {
     if (job && job_is_final(job)) return PRECEDO_OK;
     const precedo_status status = future_check(job);
     if (status != PRECEDO_OK) return status;

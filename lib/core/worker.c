@@ -4,7 +4,6 @@
 
 #include "core/attempt.h"
 #include "core/ending.h"
-#include "os/spin.h"
 
 /* What a nested job can count on having, unless the whole stack is small. */
 #define STACK_RESERVE ((size_t)256 << 10)
@@ -38,7 +37,7 @@ static bool begin_from(struct lane *own, struct lane *source, struct attempt *at
     return attempt_begin(attempt, front_job(source), false);
 }
 
-static bool begin_overflow(struct lane *ordinary, struct attempt *attempt) {
+OUT_OF_LINE static bool begin_overflow(struct lane *ordinary, struct attempt *attempt) {
     struct lane *const urgent = &ordinary->executor->lanes[LANE_URGENT];
     lane_lock(urgent);
     const bool begun = u64_load(&ordinary->overflow, RELAXED) && begin_from(ordinary, urgent, attempt);
@@ -61,18 +60,8 @@ static bool begin_next(struct lane *lane, struct attempt *attempt) {
 
 /* Waiting for one */
 
-/* A search that found nothing is likely to be followed by more of those, so then only a few are tried. */
-static bool is_worth_searching(struct worker *worker) {
-    enum {
-        PATIENCE = 2,
-        RETRY_EVERY = 16
-    };
-    const unsigned misses = worker->fruitless_searches++;
-    return misses < PATIENCE || misses % RETRY_EVERY == 0;
-}
-
 static bool search(struct lane *lane) {
-    struct spin spin = {.pauses_left = 384, .step = 1, .max_step = 8};
+    struct spin spin = spin_before_sleep();
     lane->searching++;
     lane_unlock(lane);
     bool found = false;
@@ -83,13 +72,36 @@ static bool search(struct lane *lane) {
     return found;
 }
 
-/* One worker at a time spins for a moment, since a submit is far cheaper when it need wake nobody. */
-static void wait_for_work(struct worker *worker, bool has_just_run_a_job) {
+static unsigned count_other_workers_awake(const struct lane *ordinary) {
+    return ordinary->executor->options.workers - ordinary->parked_count - 1;
+}
+
+/* Jobs shorter than a hand-over of the lock go faster with fewer workers. So one that keeps colliding steps
+ * aside, and looks in after each nap to see whether the others still start jobs at such a rate. That spares
+ * them the cost of waking it, and holds a job up for at most one nap when a long one follows the short. */
+OUT_OF_LINE static void stand_by(struct worker *worker) {
+    enum {
+        NAP_NS = 200000,
+        SHORT_JOB_NS = 600
+    };
     struct lane *const lane = worker->lane;
-    if (!has_just_run_a_job || lane->searching || !is_worth_searching(worker))
+    worker->contention = 0;
+    if (lane_is_urgent(lane) || lane->has_standby) return;
+    for (bool brisk = true;
+         brisk && count_other_workers_awake(lane) && lane->executor->phase != PHASE_STOPPED;) {
+        const uint64_t starts = lane->starts;
+        lane_stand_by(lane, worker, NAP_NS);
+        brisk = lane->starts - starts >= (uint64_t)count_other_workers_awake(lane) * (NAP_NS / SHORT_JOB_NS);
+    }
+}
+
+/* One worker at a time spins for a moment, since a submit is far cheaper when it need wake nobody. */
+OUT_OF_LINE static void wait_for_work(struct worker *worker, bool has_just_run_a_job) {
+    struct lane *const lane = worker->lane;
+    if (has_just_run_a_job && !lane->searching && spin_is_worth_trying(&worker->searches))
+        spin_learn(&worker->searches, search(lane));
+    else
         lane_park(lane, worker);
-    else if (search(lane))
-        worker->fruitless_searches = 0;
 }
 
 /* The loop */
@@ -107,7 +119,7 @@ static void run_and_come_back(struct worker *worker, struct attempt *attempt) {
 
 /* The lock is held except while users' code runs or the worker waits, so one hold ends a job and begins the
  * next. */
-static void serve(struct worker *worker) {
+HOT_PATH static void serve(struct worker *worker) {
     struct lane *const lane = worker->lane;
     bool has_just_run_a_job = false;
     while (lane->executor->phase != PHASE_STOPPED) {
@@ -116,6 +128,8 @@ static void serve(struct worker *worker) {
             lane_unlock(lane);
             chores_run();
             lane_lock(lane);
+        } else if (worker->contention > 3 * COLLISION) {
+            stand_by(worker);
         } else if (begin_next(lane, &attempt)) {
             run_and_come_back(worker, &attempt);
             has_just_run_a_job = true;

@@ -23,6 +23,10 @@ bool futex_wait(const shared_u32 *word, uint32_t expected, instant deadline) {
     return sleep_on(word, expected, deadline, FUTEX_PRIVATE_FLAG);
 }
 
+void futex_wait_briefly(const shared_u32 *word, uint32_t expected, int64_t span) {
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, &(struct timespec){.tv_nsec = span}, NULL, 0);
+}
+
 bool futex_wait_shared(const shared_u32 *word, uint32_t expected, instant deadline) {
     return sleep_on(word, expected, deadline, 0);
 }

@@ -8,6 +8,9 @@
 /* Sleeps if the word holds `expected`. False means that the deadline has passed; true may be spurious. */
 bool futex_wait(const shared_u32 *word, uint32_t expected, instant deadline);
 
+/* The same for a span of under a second, which spares reading the clock. A signal cuts it short. */
+void futex_wait_briefly(const shared_u32 *word, uint32_t expected, int64_t span);
+
 /* These use only the address, so the word may have been freed: whoever has it now wakes spuriously. */
 void futex_wake_one(const shared_u32 *word);
 void futex_wake_all(const shared_u32 *word);

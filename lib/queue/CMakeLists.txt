@@ -1,1 +1,1 @@
-precedo_sources(heap.c queue.c)
+precedo_sources(heap.c queue.c sort.c)

@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "base/inlining.h"
+
 static void put(struct heap *heap, size_t index, struct heap_entry entry) {
     heap->entries[index] = entry;
     heap->index_of[entry.id] = (uint32_t)index;
@@ -13,7 +15,7 @@ static void sift_up(struct heap *heap, size_t hole, struct heap_entry entry) {
     put(heap, hole, entry);
 }
 
-/* What will fill the hole comes from the bottom and nearly always belongs there, so the hole goes all the way
+/* What will fill the hole nearly always belongs near the bottom, so the hole goes all the way
  * down first: one comparison a level instead of two. */
 static size_t sink_to_leaf(struct heap *heap, size_t hole) {
     const struct heap_entry *const entries = heap->entries;
@@ -37,4 +39,10 @@ void heap_insert(struct heap *heap, struct heap_entry entry) {
 void heap_remove(struct heap *heap, uint32_t id) {
     const struct heap_entry last = heap->entries[heap->count--];
     if (last.id != id) sift_up(heap, sink_to_leaf(heap, heap->index_of[id]), last);
+}
+
+OUT_OF_LINE void heap_demote(struct heap *heap, uint32_t id, int priority) {
+    struct heap_entry entry = *heap_find(heap, id);
+    entry.priority = priority;
+    sift_up(heap, sink_to_leaf(heap, heap->index_of[id]), entry);
 }

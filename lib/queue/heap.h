@@ -31,4 +31,7 @@ static inline struct heap_entry *heap_find(const struct heap *heap, uint32_t id)
 void heap_insert(struct heap *heap, struct heap_entry entry);
 void heap_remove(struct heap *heap, uint32_t id);
 
+/* Gives an entry a higher priority value. */
+void heap_demote(struct heap *heap, uint32_t id, int priority);
+
 #endif

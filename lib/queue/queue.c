@@ -4,29 +4,30 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/inlining.h"
 #include "os/pages.h"
+#include "queue/sort.h"
 
 enum {
     /* Short runs keep queue_count_ahead quick. Each gets this many tickets, so that no two runs interleave.
      */
     RUN_LENGTH = 256,
     MIN_CAPACITY = 2048,
+    /* Batches are sorted in pieces that fit the second-level cache, and only if they are not small. */
+    MIN_BATCH = 512,
+    MAX_BATCH = 4096,
     SPILLED = QUEUE_OUTSIDE - 1
 };
 
 struct run {
     struct link *items; /* NULL while the id is free. */
     union {
-        int priority;
+        int last_priority; /* No item has a higher one. */
         uint32_t next_free_id;
     };
     uint16_t count;
     uint16_t room; /* How many more may join. */
 };
-
-static struct queue_item *item_at(struct link *link) {
-    return CONTAINER_OF(link, struct queue_item, link);
-}
 
 /* Memory */
 
@@ -120,7 +121,7 @@ static void spill(struct queue *queue, struct queue_item *item, uint64_t ticket)
     if (!item->spilled.next) queue->last_spilled = item;
 }
 
-static void unspill(struct queue *queue, const struct queue_item *item) {
+OUT_OF_LINE static void unspill(struct queue *queue, const struct queue_item *item) {
     struct queue_item *before = NULL;
     struct queue_item **at = &queue->spilled;
     for (; *at != item; at = &before->spilled.next) before = *at;
@@ -136,7 +137,8 @@ static uint32_t *open_run_for(struct queue *queue, int priority) {
 }
 
 /* Returns the new run's id, or 0 if the item had to be spilled. */
-static uint32_t open_run(struct queue *queue, struct queue_item *item, uint64_t ticket, uint16_t room) {
+OUT_OF_LINE static uint32_t open_run(struct queue *queue, struct queue_item *item, uint64_t ticket,
+                                     uint16_t room) {
     if (!queue_reserve(queue)) {
         spill(queue, item, ticket);
         return 0;
@@ -144,32 +146,94 @@ static uint32_t open_run(struct queue *queue, struct queue_item *item, uint64_t 
     const uint32_t id = queue->free_id ? queue->free_id : ++queue->last_id;
     struct run *const run = &queue->runs[id];
     if (queue->free_id) queue->free_id = run->next_free_id;
-    *run = (struct run){.priority = item->priority, .count = 1, .room = room};
+    *run = (struct run){.last_priority = item->priority, .count = 1, .room = room};
     ring_append(&run->items, &item->link);
     item->place = id;
     heap_insert(&queue->heap, (struct heap_entry){.ticket = ticket, .priority = item->priority, .id = id});
     return id;
 }
 
-static void close_run(struct queue *queue, uint32_t id) {
+OUT_OF_LINE static void close_run(struct queue *queue, uint32_t id) {
     heap_remove(&queue->heap, id);
     queue->runs[id] = (struct run){.next_free_id = queue->free_id};
     queue->free_id = id;
+
     shrink_if_sparse(queue);
+}
+
+static void join_run(struct queue *queue, uint32_t id, struct queue_item *item) {
+    struct run *const run = &queue->runs[id];
+    ring_append(&run->items, &item->link);
+    item->place = id;
+    run->count++;
+}
+
+static uint64_t take_tickets(struct queue *queue) {
+    return queue->next_ticket += RUN_LENGTH;
 }
 
 void queue_push(struct queue *queue, struct queue_item *item) {
     queue->count++;
     uint32_t *const id = open_run_for(queue, item->priority);
     struct run *const run = *id ? &queue->runs[*id] : NULL;
-    if (run && run->room && run->priority == item->priority) {
-        ring_append(&run->items, &item->link);
-        item->place = *id;
-        run->count++;
+    if (run && run->room && run->last_priority == item->priority) {
         run->room--;
+        join_run(queue, *id, item);
     } else {
-        queue->next_ticket += RUN_LENGTH;
-        *id = open_run(queue, item, queue->next_ticket, RUN_LENGTH - 1);
+        *id = open_run(queue, item, take_tickets(queue), RUN_LENGTH - 1);
+    }
+}
+
+/* Both of these add a chain, and return whether its priorities were too many for runs of one priority each.
+ */
+
+static bool push_each(struct queue *queue, struct link *next, size_t count) {
+    const uint32_t runs_before = queue->heap.count;
+    while (next) {
+        struct queue_item *const item = item_at(next);
+        next = next->next;
+        queue_push(queue, item);
+    }
+    return queue->heap.count - runs_before > count / 2;
+}
+
+OUT_OF_LINE static bool push_sorted(struct queue *queue, struct link *chain) {
+    memset(queue->open_runs, 0, sizeof queue->open_runs); /* To join one would be to jump these items. */
+    size_t priorities = 0;
+    uint32_t id = 0;
+    for (struct link *next = sort_by_priority(chain); next;) {
+        struct queue_item *const item = item_at(next);
+        next = next->next;
+        priorities += !next || item_at(next)->priority != item->priority;
+        queue->count++;
+        if (id && queue->runs[id].count < RUN_LENGTH) {
+            queue->runs[id].last_priority = item->priority;
+            join_run(queue, id, item);
+        } else {
+            id = open_run(queue, item, take_tickets(queue), 0);
+        }
+    }
+    return priorities > MIN_BATCH / 2;
+}
+
+/* Ends a chain after `count` links, and returns the rest. */
+static struct link *cut_after(struct link *chain, size_t count) {
+    while (--count) chain = chain->next;
+    struct link *const rest = chain->next;
+    chain->next = NULL;
+    return rest;
+}
+
+void queue_push_all(struct queue *queue, struct link *chain, size_t count) {
+    while (count) {
+        const size_t batch = count < MAX_BATCH ? count : MAX_BATCH;
+        struct link *const rest = batch < count ? cut_after(chain, batch) : NULL;
+        if (batch < MIN_BATCH)
+            push_each(queue, chain, batch);
+        else
+            queue->scattered = queue->scattered ? push_sorted(queue, chain) : push_each(queue, chain, batch);
+        chain = rest;
+        count -= batch;
     }
 }
 
@@ -193,8 +257,10 @@ void queue_remove(struct queue *queue, struct queue_item *item) {
         return;
     }
     if (run->items == &item->link) {
+        const struct queue_item *const next = item_at(item->link.next);
+        __builtin_prefetch(next->link.next, 1);
         heap_find(&queue->heap, id)->ticket++;
-        __builtin_prefetch(item->link.next->next, 1);
+        if (next->priority != item->priority) heap_demote(&queue->heap, id, next->priority);
     }
     ring_remove(&run->items, &item->link);
 }
@@ -215,10 +281,24 @@ struct queue_item *queue_front(const struct queue *queue) {
 
 /* Counting */
 
+/* The run's first item precedes `rank`. Tickets of two runs never interleave, so the first's serves for all.
+ */
+static size_t count_in_run(const struct queue *queue, struct heap_entry entry, struct heap_entry rank) {
+    const struct run *const run = &queue->runs[entry.id];
+    entry.priority = run->last_priority;
+    if (heap_precedes(entry, rank)) return run->count;
+    size_t count = 0;
+    for (struct link *link = run->items; link; link = ring_next(run->items, link), count++) {
+        entry.priority = item_at(link)->priority;
+        if (!heap_precedes(entry, rank)) break;
+    }
+    return count;
+}
+
 static size_t count_in_subtree(const struct queue *queue, size_t index, struct heap_entry rank,
                                size_t enough) {
     if (index > queue->heap.count || !heap_precedes(queue->heap.entries[index], rank)) return 0;
-    size_t count = queue->runs[queue->heap.entries[index].id].count;
+    size_t count = count_in_run(queue, queue->heap.entries[index], rank);
     for (size_t child = index * 2; child <= index * 2 + 1 && count <= enough; child++)
         count += count_in_subtree(queue, child, rank, enough - count);
     return count;
@@ -234,9 +314,11 @@ static size_t count_before(const struct queue *queue, struct heap_entry rank, si
 
 size_t queue_count_ahead(const struct queue *queue, const struct queue_item *item) {
     if (item->place == SPILLED) return count_before(queue, spilled_rank(item), SIZE_MAX);
-    size_t count = count_before(queue, *heap_find(&queue->heap, item->place), SIZE_MAX);
-    for (const struct link *link = queue->runs[item->place].items; link != &item->link; link = link->next)
-        count++;
+    struct heap_entry rank = *heap_find(&queue->heap, item->place);
+    rank.priority = item->priority;
+    size_t count = count_before(queue, rank, SIZE_MAX);
+    for (struct link *link = queue->runs[item->place].items; link != &item->link; link = link->next)
+        count += item_at(link)->priority == item->priority;
     return count;
 }
 

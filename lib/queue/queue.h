@@ -1,28 +1,14 @@
-/* A stable priority queue: a binary heap of runs, where a run is a list of items of one priority.
- * With few priorities an operation is O(1), and with many it costs what a plain heap does.
+/* A stable priority queue: a binary heap of runs, where a run is a short sorted list of items.
+ * With few priorities each run holds one, and an operation is O(1). With many, batches are sorted into runs,
+ * which keeps the heap small enough to stay in the cache.
  * A zeroed queue is empty. It has no lock, and adding to it never fails. */
 #ifndef PRECEDO_QUEUE_QUEUE_H
 #define PRECEDO_QUEUE_QUEUE_H
 
 #include <stddef.h>
 
-#include "base/ring.h"
 #include "queue/heap.h"
-
-/* Values of `place` from here up are the owner's, for an item that is in no queue. */
-#define QUEUE_OUTSIDE (UINT32_C(1) << 30)
-
-struct queue_item {
-    union {
-        struct link link;
-        struct {
-            struct queue_item *next;
-            uint64_t ticket;
-        } spilled;
-    };
-    int priority;   /* Set by the owner, and fixed while the item is queued. */
-    uint32_t place; /* The id of its run. */
-};
+#include "queue/item.h"
 
 enum {
     QUEUE_OPEN_RUNS_LOG2 = 9
@@ -36,6 +22,7 @@ struct queue {
     uint32_t last_id;  /* The highest that has been used. */
     uint32_t free_id;  /* The first of a chain. */
     uint64_t next_ticket;
+    bool scattered; /* The last large batch had many priorities, so the next is sorted. */
     /* Items for which there was no memory to open a run, as a sorted list: slow, but still exact. */
     struct queue_item *spilled;
     struct queue_item *last_spilled;
@@ -45,6 +32,9 @@ struct queue {
 
 /* Adds an item behind its equals. */
 void queue_push(struct queue *queue, struct queue_item *item);
+
+/* The same for each of a chain of items, linked through link.next and ended by NULL. */
+void queue_push_all(struct queue *queue, struct link *chain, size_t count);
 
 /* Adds an item at a given place among its equals. The ticket is 0, or one that it had at the front; or else
  * the queue never sees queue_push and the tickets are the caller's own. */
