@@ -9,6 +9,7 @@ static void schedule_and_cancel(void) {
     int *order = bench_shuffled(count);
     precedo_future **futures = bench_array(count, sizeof(precedo_future *));
     precedo_executor *executor = checked_create((precedo_executor_options){.workers = bench_workers()});
+    bench_reclaim_memory(count);
     const int64_t start = bench_now();
     for (size_t i = 0; i < count; i++) {
         const precedo_job job = {.run = bench_must_not_run,

@@ -104,6 +104,7 @@ static void pile_destroy(pile *self) {
 static void backlog(void) {
     pile jobs;
     pile_prepare(&jobs);
+    bench_reclaim_memory(jobs.count);
     const int64_t start = bench_now();
     pile_fill(&jobs);
     pile_drain(&jobs);

@@ -57,6 +57,10 @@ size_t bench_resident_bytes(void);
 
 /* A zeroed array whose pages are already resident, so that using it costs no faults and no growth. */
 void *bench_array(size_t count, size_t size);
+/* Call just before timing this many jobs. A virtual machine may hand free memory back to its host, and
+ * touching it again then costs ten times as much, at random. This touches and frees as much as the jobs may
+ * need, so that a contender pays for its own page faults and not for the host's. */
+void bench_reclaim_memory(size_t jobs);
 /* The next number below `bound` from a fixed sequence. For the main thread only. */
 size_t bench_random(size_t bound);
 /* The numbers below `count` in random order. */

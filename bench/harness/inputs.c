@@ -3,12 +3,22 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void *bench_array(size_t count, size_t size) {
     void *array = reallocarray(NULL, count, size);
     bench_require(array != NULL, "enough memory");
     explicit_bzero(array, count * size); /* a memset could be folded into a lazy calloc */
     return array;
+}
+
+void bench_reclaim_memory(size_t jobs) {
+    const size_t bytes_each = 384; /* more than the hungriest peer needs */
+    const size_t most = (size_t)1 << 30U;
+    const size_t size = jobs < most / bytes_each ? jobs * bytes_each : most;
+    void *memory =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    bench_require(memory != MAP_FAILED && munmap(memory, size) == 0, "enough memory");
 }
 
 size_t bench_random(size_t bound) {

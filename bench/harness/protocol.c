@@ -43,12 +43,14 @@ int bench_main(int argc, char **argv, const bench_workload *workloads, size_t co
     return BENCH_EXIT_NOT_OFFERED;
 }
 
+/* The last one wins. */
 static const char *value_of(const char *key) {
+    const char *value = NULL;
     const size_t length = strlen(key);
     for (char **parameter = parameters; *parameter; parameter++)
         if (strncmp(*parameter, key, length) == 0 && (*parameter)[length] == '=')
-            return *parameter + length + 1;
-    return NULL;
+            value = *parameter + length + 1;
+    return value;
 }
 
 size_t bench_param(const char *key, size_t fallback) {

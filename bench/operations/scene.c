@@ -52,7 +52,7 @@ static void clear(scene *self) {
 }
 
 static const operation *find_operation(void) {
-    static const operation *const tables[] = {job_operations, future_operations};
+    static const operation *const tables[] = {job_operations, future_operations, compose_operations};
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
         for (const operation *each = tables[i]; each->name; each++)
             if (bench_param_is("of", each->name)) return each;
@@ -67,6 +67,7 @@ static void time_operation(void) {
     int *order = bench_shuffled(count);
     scene self = {.count = count, .priorities = priorities, .order = order};
     self.futures = bench_array(count, sizeof(precedo_future *));
+    bench_reclaim_memory(count);
     const int64_t until = bench_now() + 40 * BENCH_MS;
     do {
         scene_configure(&self, (precedo_executor_options){0});

@@ -45,5 +45,6 @@ typedef struct operation {
 /* Each ends with an entry that has no name. */
 extern const operation job_operations[];
 extern const operation future_operations[];
+extern const operation compose_operations[];
 
 #endif

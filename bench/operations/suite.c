@@ -54,6 +54,16 @@ static const bench_row rows[] = {
     ROW("set-priority", "set the priority of a queued job"),
     ROW("cancel", "cancel a queued job and wait"),
     ROW("position", "the position of a queued job"),
+
+    ROW("on-done", "a job with on_done"),
+    ROW("callback", "one of many callbacks on one future"),
+    {.name = "op-callback-million", .title = "the same, among 1,000,000 of them",
+     .workload = "time of=callback jobs=1000000", .contenders = "precedo static jdk"},
+    ROW("promise", "a promise, from creation to get"),
+    ROW("wait-all", "a job, collected by wait for all"),
+    ROW("wait-any", "wait for any that times out, for each future"),
+    ROW("first-success", "first success, for each future"),
+    ROW("completions", "a job, collected from a completion queue"),
     {0},
 };
 /* clang-format on */

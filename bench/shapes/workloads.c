@@ -20,6 +20,7 @@ static void begin_posting(size_t total) {
     posted.target = pool_create(bench_workers());
     posted.total = total;
     sem_init(&posted.all_ran, 0, 0);
+    bench_reclaim_memory(total);
     posted.start = bench_now();
 }
 
