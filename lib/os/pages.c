@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 void *pages_map(size_t size) {
     const size_t slack = size % HUGE_PAGE == 0 ? HUGE_PAGE : 0;
@@ -17,6 +18,12 @@ void *pages_map(size_t size) {
 
 void pages_expect_use(void *pages, size_t size) {
     madvise(pages, size, MADV_HUGEPAGE);
+}
+
+/* Kernels before 5.14 refuse this, and the pages then come one at a time as usual. */
+void pages_fault_in(void *start, size_t size) {
+    const size_t lead = (uintptr_t)start % (size_t)getpagesize();
+    madvise((char *)start - lead, lead + size, MADV_POPULATE_WRITE);
 }
 
 void pages_unmap(void *pages, size_t size) {

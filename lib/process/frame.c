@@ -2,12 +2,10 @@
 
 #include <string.h>
 
-static size_t text_start(void) {
-    return sizeof(struct frame_header);
-}
+#include "os/pages.h"
 
 static size_t payload_start(const struct frame_header *header) {
-    return text_start() + header->text_size;
+    return sizeof *header + header->text_size;
 }
 
 static size_t frame_size(const struct frame_header *header) {
@@ -20,14 +18,18 @@ struct stretch {
     size_t size;
 };
 
+static struct stretch overlap(struct stretch a, struct stretch b) {
+    const size_t start = a.start > b.start ? a.start : b.start;
+    const size_t end = a.start + a.size < b.start + b.size ? a.start + a.size : b.start + b.size;
+    return (struct stretch){start, start < end ? end - start : 0};
+}
+
 /* Copies whatever part of the stream the two have in common. */
 static void copy_overlap(void *target, struct stretch to, const void *source, struct stretch from) {
-    const size_t start = to.start > from.start ? to.start : from.start;
-    const size_t to_end = to.start + to.size;
-    const size_t from_end = from.start + from.size;
-    const size_t end = to_end < from_end ? to_end : from_end;
-    if (start < end && target && source)
-        memcpy((char *)target + (start - to.start), (const char *)source + (start - from.start), end - start);
+    const struct stretch common = overlap(to, from);
+    if (common.size == 0 || !source) return;
+    memcpy((char *)target + (common.start - to.start), (const char *)source + (common.start - from.start),
+           common.size);
 }
 
 static struct stretch header_stretch(void) {
@@ -35,7 +37,7 @@ static struct stretch header_stretch(void) {
 }
 
 static struct stretch text_stretch(const struct frame_header *header) {
-    return (struct stretch){text_start(), header->text_size};
+    return (struct stretch){sizeof *header, header->text_size};
 }
 
 static struct stretch payload_stretch(const struct frame_header *header) {
@@ -82,6 +84,31 @@ static enum frame_progress refuse(struct frame_reader *reader, const char *fault
     return FRAME_MALFORMED;
 }
 
+static void make_room_for_payload(struct frame_reader *reader) {
+    const size_t size = reader->header.payload_size;
+    reader->payload_is_fresh = !reader->payload || reader->payload->size < size;
+    if (reader->payload_is_fresh) {
+        precedo_bytes_free(reader->payload);
+        reader->payload = precedo_bytes_create(NULL, size);
+    } else {
+        reader->payload->size = size;
+        ((char *)reader->payload->data)[size] = '\0';
+    }
+}
+
+/* Faults cost more than the copy does. They are taken a piece at a time, so a false header commits nothing.
+ */
+static void read_payload(struct frame_reader *reader, const void *piece, struct stretch next) {
+    enum {
+        WORTH_A_SYSTEM_CALL = 64 << 10
+    };
+    const struct stretch payload = payload_stretch(&reader->header);
+    const struct stretch part = overlap(payload, next);
+    if (reader->payload_is_fresh && part.size >= WORTH_A_SYSTEM_CALL)
+        pages_fault_in((char *)reader->payload->data + (part.start - payload.start), part.size);
+    copy_overlap(reader->payload->data, payload, piece, next);
+}
+
 /* A part that there is no memory for is skipped, so that the two sides stay in step. */
 enum frame_progress frame_read(struct frame_reader *reader, const void *piece, size_t size) {
     struct frame_header *const header = &reader->header;
@@ -95,11 +122,11 @@ enum frame_progress frame_read(struct frame_reader *reader, const void *piece, s
         const char *const fault = fault_in_header(header, reader->kinds);
         if (fault) return refuse(reader, fault);
         reader->text = precedo_bytes_create(NULL, header->text_size);
-        reader->payload = precedo_bytes_create(NULL, header->payload_size);
+        make_room_for_payload(reader);
     }
     if (reader->read > frame_size(header)) return refuse(reader, "it is longer than its header says");
     if (reader->text) copy_overlap(reader->text->data, text_stretch(header), piece, next);
-    if (reader->payload) copy_overlap(reader->payload->data, payload_stretch(header), piece, next);
+    if (reader->payload) read_payload(reader, piece, next);
     return reader->read == frame_size(header) ? FRAME_WHOLE : FRAME_PARTIAL;
 }
 

@@ -50,13 +50,15 @@ size_t frame_write(struct frame_writer *writer, void *piece, size_t room);
 
 bool frame_is_written(const struct frame_writer *writer);
 
-/* Starts as zero but for `kinds`. Whoever takes `text` or `payload` leaves NULL behind. */
+/* Starts as zero but for `kinds` and, if there is one to spare, an old `payload` to write over. Whoever takes
+ * `text` or `payload` leaves NULL behind. */
 struct frame_reader {
     unsigned kinds; /* The set of FRAME_BIT()s that may come. */
     size_t read;
     struct frame_header header;
     precedo_bytes *text; /* In a whole frame, these two are NULL only if there was no memory for them. */
     precedo_bytes *payload;
+    bool payload_is_fresh;
     const char *fault; /* What is wrong with a malformed frame. */
 };
 

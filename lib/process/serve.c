@@ -55,13 +55,12 @@ static int answer(const precedo_handler *handlers, const struct frame_reader *re
 }
 
 static void serve_call(struct channel *channel, const precedo_handler *handlers,
-                       struct frame_reader *request) {
+                       const struct frame_reader *request) {
     precedo_bytes *output = NULL;
     u32_store(&channel->mailbox->entered, true, RELAXED);
     stand_in_begin(request->header.attempt);
     const int code = answer(handlers, request, &output);
     char *const message = stand_in_end();
-    frame_reader_free(request);
     fflush(stdout); /* Or a crash in some later call would lose what this one printed. */
 
     channel_send(channel, &(struct frame_parts){.kind = FRAME_REPLY,
@@ -73,16 +72,31 @@ static void serve_call(struct channel *channel, const precedo_handler *handlers,
     free(message);
 }
 
+/* Were a large input and its output both freed, malloc would give their pages back to the kernel after every
+ * call. */
+static precedo_bytes *take_spare(struct frame_reader *request) {
+    enum {
+        MOST_TO_KEEP = 16 << 20
+    };
+    precedo_bytes *const payload = request->payload;
+    if (!payload || payload->size > MOST_TO_KEEP) return NULL;
+    request->payload = NULL;
+    return payload;
+}
+
 /* Returns the exit code. */
 static int serve(struct channel *channel, const precedo_handler *handlers) {
-    for (;;) {
-        struct frame_reader request = {.kinds = FRAME_BIT(FRAME_CALL) | FRAME_BIT(FRAME_GOODBYE)};
+    for (precedo_bytes *spare = NULL;;) {
+        struct frame_reader request = {.kinds = FRAME_BIT(FRAME_CALL) | FRAME_BIT(FRAME_GOODBYE),
+                                       .payload = spare};
         const bool whole = channel_receive(channel, &request) == FRAME_WHOLE;
         if (!whole || request.header.kind == FRAME_GOODBYE) {
             frame_reader_free(&request);
             return whole ? EXIT_SUCCESS : EXIT_FAILURE;
         }
         serve_call(channel, handlers, &request);
+        spare = take_spare(&request);
+        frame_reader_free(&request);
     }
 }
 

@@ -54,6 +54,7 @@ static void check_written_back(const struct frame_reader *reader, const unsigned
 enum frame_progress check_stream(const unsigned char *stream, size_t size, unsigned seed) {
     struct random dice = {seed};
     struct frame_reader reader = {.kinds = from_a_child};
+    if (random_one_in(&dice, 2)) reader.payload = precedo_bytes_create(NULL, random_below(&dice, 512));
     enum frame_progress progress = FRAME_PARTIAL;
     for (size_t fed = 0; fed < size && progress == FRAME_PARTIAL;) {
         const size_t next = piece_size(size - fed, &dice);

@@ -40,7 +40,7 @@ static struct flight plan(void) {
     static const char *const stoppable[] = {"echo", "sleep_until_stopped", "block_until_stopped", "hang"};
     const precedo_call echo = {"echo", noise + below(LONGEST_INPUT), below(below(20) ? 100 : LONGEST_INPUT)};
     const size_t draw = below(200);
-    if (draw == 0) return (struct flight){.call = {"leave", "1", 1}, .fate = CRASHES};
+    if (draw == 0) return (struct flight){.call = {"die", "9", 1}, .fate = CRASHES};
     if (draw < 40) return (struct flight){.call = {.handler = "tell_stop"}, .fate = SEES_NO_STOP};
     if (draw < 80)
         return (struct flight){.call = {stoppable[below(draw == 40 ? 4 : 3)], echo.input, echo.size},
