@@ -24,6 +24,10 @@ extern "C" {
 PRECEDO_API PRECEDO_MUST_USE precedo_status precedo_future_on_done(precedo_future *future,
                                                                    precedo_done_fn *on_done, void *context);
 
+/** From inside a job: the future at `index` in its `after`, which is final. It is lent until the body
+ * returns, and so is a result that it owns. NULL past the end, and outside such a job. */
+PRECEDO_API precedo_future *precedo_prerequisite(size_t index);
+
 /** Waits until all the futures are final, however they ended. Inside a job, this wait and the next two run
  * the jobs that they wait for, as precedo_future_get() does, if `timeout` is `PRECEDO_FOREVER`.
  *

@@ -62,7 +62,7 @@ PRECEDO_API bool precedo_future_is_cancelled(const precedo_future *future);
 /** Whether a worker is running the job at this moment. */
 PRECEDO_API bool precedo_future_is_running(const precedo_future *future);
 
-/** The job's priority now. */
+/** The job's priority now: its own, or a more urgent one on loan from a job that starts after it. */
 PRECEDO_API int precedo_future_priority(const precedo_future *future);
 
 /** Gives a job that is not running a new priority, and puts it behind the jobs that have that one already.

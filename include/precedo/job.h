@@ -37,6 +37,21 @@ typedef void precedo_done_fn(void *context, precedo_future *future);
 /** A queue of finished futures for an event loop; see completions.h. */
 typedef struct precedo_completions precedo_completions;
 
+/** Jobs that are steered and counted together; see group.h. */
+typedef struct precedo_group precedo_group;
+
+/** The most futures that one job can start after. */
+#define PRECEDO_MAX_PREREQUISITES INT32_MAX
+
+/** What a job needs of the futures that it starts after. */
+typedef enum precedo_after_rule {
+    /** That all succeed. As soon as one does not, the job ends unrun, with that one's status, code and
+     * message, on the thread that ended that one. */
+    PRECEDO_AFTER_SUCCESS = 0,
+    /** Only that all have ended, however they did. */
+    PRECEDO_AFTER_ANY_ENDING
+} precedo_after_rule;
+
 /** How the runs of a periodic job are spaced. */
 typedef enum precedo_spacing {
     PRECEDO_FIXED_RATE = 0, /**< On a steady beat. Beats that pass while a run waits or works are skipped. */
@@ -97,6 +112,20 @@ typedef struct precedo_job {
      * of `retry_delay` carry on. Not for periodic jobs. */
     unsigned earlier_attempts;
 
+    /** The job is not ready, and holds no worker, until these futures have ended. They may be from any
+     * executor, or promises. The array is copied, and the futures are retained until the job ends: see
+     * precedo_prerequisite().
+     *
+     * Meanwhile the job lends its priority to those that are less urgent, and they to their own
+     * prerequisites. A loan follows the job's priority and ends with it. Cancelling the job does not cancel
+     * them. A drain cancels the job if it is waiting, however indirectly, for a promise or another executor's
+     * periodic job. */
+    precedo_future *const *after;
+    size_t after_count;            /**< How many futures `after` has. */
+    precedo_after_rule after_rule; /**< Whether they have to succeed. */
+
+    /** The job is a member until it ends. The group must be this executor's. */
+    precedo_group *group;
     /** Called once when the future is final, on the thread that ends the job; see precedo_future_on_done().
      */
     precedo_done_fn *on_done;

@@ -11,6 +11,7 @@
 #include <precedo/executor.h>
 #include <precedo/failures.h>
 #include <precedo/future.h>
+#include <precedo/group.h>
 #include <precedo/handler.h>
 #include <precedo/job.h>
 #include <precedo/process.h>

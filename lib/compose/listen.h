@@ -5,9 +5,13 @@
 #include "base/pool.h"
 #include "core/lane.h"
 
-/* Memory for a record that goes with the job, from the same pool as the job's own. */
+/* Memory for a record that goes with a job, from the same pool as the job's own. */
+static inline void *alloc_for(const struct lane *lane, size_t size) {
+    return pool_alloc(lane_is_urgent(lane) ? POOL_URGENT : POOL_ORDINARY, size);
+}
+
 static inline void *alloc_beside(const precedo_future *job, size_t size) {
-    return pool_alloc(lane_is_urgent(job_lane(job)) ? POOL_URGENT : POOL_ORDINARY, size);
+    return alloc_for(job_lane(job), size);
 }
 
 /* Adds a listener to a job that has been submitted. False if it is final. No lock may be held. */

@@ -1,9 +1,8 @@
-/* The calls of <precedo/future.h>. */
+/* The calls of <precedo/future.h>, but for set_priority, which has to know of dependencies. */
 #include <precedo/future.h>
 
 #include "core/ending.h"
 #include "core/lane.h"
-#include "core/place.h"
 #include "core/registry.h"
 #include "core/wait.h"
 
@@ -35,20 +34,6 @@ HOT_PATH bool precedo_future_cancel(precedo_future *future, bool interrupt) {
     lane_unlock(lane);
     chores_run();
     return cancelled;
-}
-
-precedo_status precedo_future_set_priority(precedo_future *future, int priority) {
-    const precedo_status status = future_check(future);
-    if (status != PRECEDO_OK) return status;
-    if (job_is_final(future)) return PRECEDO_TOO_LATE;
-    if (job_methods(future)->set_priority) return job_methods(future)->set_priority(future, priority);
-
-    precedo_executor *const executor = job_executor(future);
-    executor_lock(executor);
-    const bool in_time = job_is_waiting(future);
-    if (in_time) job_reprioritise(future, priority);
-    executor_unlock(executor);
-    return in_time ? PRECEDO_OK : PRECEDO_TOO_LATE;
 }
 
 /* Asking about a job that may be on the move */
