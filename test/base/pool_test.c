@@ -43,6 +43,7 @@ Test(pool, a_burst_goes_back_in_whatever_order_it_is_freed) {
         pool_free(*chosen);
         *chosen = records[left - 1];
     }
+    pool_flush();
     cr_assert_eq(pages_spy.bytes, HUGE_PAGE);
 }
 
@@ -82,6 +83,7 @@ Test(pool, no_memory_gives_null_and_does_no_harm) {
     while ((record = pool_alloc(POOL_URGENT, 1))) records[count++] = record;
     cr_assert_gt(count, HUGE_PAGE / CACHE_LINE * 9 / 10);
     while (count > 0) pool_free(records[--count]);
+    pool_flush();
     cr_assert_not_null(pool_alloc(POOL_URGENT, 1));
 }
 

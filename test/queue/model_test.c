@@ -17,18 +17,20 @@ struct recipe {
     uint32_t priorities;  /* How many different ones; 0 for any int. */
     uint32_t peak;        /* The queue fills to this, and empties, twice. */
     uint32_t outage_odds; /* Memory comes or goes once in this many steps; 0 for never. */
+    uint32_t batch;       /* Now and then up to this many arrive in one chain. */
     bool own_tickets;
 };
 
 enum {
     MAX_ENTRIES = 20000,
+    MAX_BATCH = 6000,
     MAX_SET_ASIDE = 8
 };
 
 static struct recipe recipe;
 static struct random dice;
 static struct queue queue;
-static struct entry *sorted[MAX_ENTRIES + MAX_SET_ASIDE];
+static struct entry *sorted[MAX_ENTRIES + MAX_BATCH + MAX_SET_ASIDE];
 static uint32_t count;
 static struct entry *set_aside[MAX_SET_ASIDE];
 static uint32_t set_aside_count;
@@ -70,10 +72,28 @@ static int any_priority(void) {
     return (int)random_next(&dice);
 }
 
-static void add(void) {
+static struct entry *make_entry(void) {
     struct entry *const entry = malloc(sizeof *entry);
     REQUIRE(entry);
     *entry = (struct entry){.item.priority = any_priority(), .order = ++last_order};
+    return entry;
+}
+
+static void add_batch(void) {
+    const uint32_t size = random_below(&dice, recipe.batch);
+    struct link *chain = NULL;
+    struct link **end = &chain;
+    for (uint32_t i = 0; i < size; i++) {
+        struct entry *const entry = make_entry();
+        model_insert(entry);
+        *end = &entry->item.link;
+        end = &entry->item.link.next;
+    }
+    queue_push_all(&queue, chain, size);
+}
+
+static void add(void) {
+    struct entry *const entry = make_entry();
     if (recipe.own_tickets) {
         entry->order = random_next(&dice);
         queue_insert(&queue, &entry->item, entry->order);
@@ -123,6 +143,8 @@ static void step(bool filling) {
         put_one_back();
     else if (roll < 8 && count > 0 && set_aside_count < MAX_SET_ASIDE)
         set_front_aside();
+    else if (filling && recipe.batch && random_one_in(&dice, 200))
+        add_batch();
     else if (count == 0 || roll < (filling ? 80 : 25))
         add();
     else
@@ -159,6 +181,15 @@ Test(model, more_priorities_than_open_runs) {
 
 Test(model, any_int_while_the_tables_grow_and_shrink) {
     follow((struct recipe){.peak = MAX_ENTRIES}, 1);
+}
+
+Test(model, batches_that_are_sorted_into_runs) {
+    follow((struct recipe){.priorities = 3, .peak = 5000, .batch = 2000}, 1);
+    follow((struct recipe){.priorities = 700, .peak = 8000, .batch = 2000}, 2);
+    follow((struct recipe){.priorities = 5000, .peak = 8000, .batch = 2000, .outage_odds = 300}, 2);
+    follow((struct recipe){.peak = MAX_ENTRIES, .batch = MAX_BATCH}, 1);
+    pages_spy.refusing = true;
+    follow((struct recipe){.priorities = 700, .peak = 2000, .batch = 1000}, 1);
 }
 
 Test(model, the_callers_own_tickets) {
