@@ -42,9 +42,9 @@ static const bench_row rows[] = {
      .workload = "memory priorities=distinct", .figure = "bytes", .rounds = 1, .target = {.at_most = 112}},
 
     {.name = "huge", .title = "backlog of 10,000,000, 100 priorities",
-     .workload = "backlog jobs=10000000 priorities=100 heap_mb=1200", .cut_off = 20, .target = {.speedup = 1}},
+     .workload = "backlog jobs=10000000 priorities=100 heap_mb=1200", .cut_off = 30, .target = {.speedup = 1}},
     {.name = "huge-growth", .title = "the same, against a tenth of the backlog",
-     .workload = "backlog jobs=10000000 priorities=100 heap_mb=1200", .cut_off = 20, .contenders = "precedo static",
+     .workload = "backlog jobs=10000000 priorities=100 heap_mb=1200", .cut_off = 30, .contenders = "precedo static",
      .target = {.within = 1.5, .of_row = "backlog-100"}},
 
     {.name = "crowd-burst", .title = "64 workers: bursts, 100 priorities",

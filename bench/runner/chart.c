@@ -110,7 +110,7 @@ void chart_write(FILE *out, const results *all) {
         "font-size=\"12\" fill=\"#1f2328\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
         WIDTH, TOP + chart.rows * ROW_HEIGHT + MARGIN);
     write_label(out, MARGIN, 22, "font-size=\"15\" font-weight=\"bold\"",
-                "Precedo against the best peer on each row");
+                "Precedo against the best peer, on each row that has a target");
     write_label(out, MARGIN, 40, "",
                 "Further right is better. A tick marks the target; an orange bar misses its target.");
     write_axis(out, &chart);
