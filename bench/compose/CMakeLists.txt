@@ -1,5 +1,5 @@
 bench_add_suite(compose suite.c)
-bench_add_precedo(compose SOURCES timers.c)
+bench_add_precedo(compose SOURCES graphs.c main.c timers.c)
 
 bench_add_suite(loop suite.c)
 pkg_check_modules(peer_libuv QUIET IMPORTED_TARGET libuv)

@@ -1,9 +1,10 @@
-/* Precedo's timers. java/Compose.java mirrors these. */
+#include "workloads.h"
+
 #include "harness/checked.h"
 
 #include <stdlib.h>
 
-static void schedule_and_cancel(void) {
+void schedule_and_cancel(void) {
     const size_t count = bench_param("jobs", 1000000);
     int *delays = bench_shuffled(count);
     int *order = bench_shuffled(count);
@@ -39,7 +40,7 @@ static void note_expiry(void *arg) {
 }
 
 /* The spinners are the most urgent jobs and never end, so each of the others has to expire. */
-static void lateness(void) {
+void lateness(void) {
     const size_t count = bench_param("samples", 500);
     const int64_t gap = 2 * BENCH_MS;
     int64_t *times = bench_array(count, sizeof *times);
@@ -64,9 +65,4 @@ static void lateness(void) {
     checked(precedo_executor_destroy(executor));
     free(futures);
     free(times);
-}
-
-int main(int argc, char **argv) {
-    static const bench_workload workloads[] = {{"timers", schedule_and_cancel}, {"lateness", lateness}};
-    return bench_main(argc, argv, workloads, sizeof workloads / sizeof *workloads);
 }

@@ -64,6 +64,13 @@ static const bench_row rows[] = {
     ROW("wait-any", "wait for any that times out, for each future"),
     ROW("first-success", "first success, for each future"),
     ROW("completions", "a job, collected from a completion queue"),
+    ROW("lend", "a job that lends its priority to a prerequisite, and both runs"),
+    ROW("fan-out", "one of many jobs that wait for one promise"),
+    ROW("fail-down", "the same when the promise fails"),
+    ROW("group-wait", "a job in a group, from submit to the group's wait"),
+    ROW("group-cancel", "cancel a group, for each member"),
+    ROW("group-priority", "set a group's priority, for each member"),
+    ROW("group-count", "count a group, for each member"),
     {0},
 };
 /* clang-format on */

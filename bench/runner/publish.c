@@ -31,8 +31,8 @@ static void write_page(const results *all) {
     const char *end = begin ? strstr(begin, END_MARK) : NULL;
     if (!end) die("%s lacks these two lines:\n%s%s", PAGE, BEGIN_MARK, END_MARK);
     FILE *file = open_file(PAGE, "we");
-    put(file, "%.*s%s\n![Precedo against the best peer](%s)\n\n", (int)(begin - page), page,
-        BEGIN_MARK, CHART);
+    put(file, "%.*s%s\n![Precedo against the best peer](%s)\n\n", (int)(begin - page), page, BEGIN_MARK,
+        CHART);
     for (size_t first = 0; first < all->count;) {
         const results suite = results_of_suite(all, first);
         table_write(file, all, &suite, TABLE_TITLES);
