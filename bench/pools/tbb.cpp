@@ -17,12 +17,12 @@ struct Entry {
     int priority;
     uint64_t sequence;
     pool_future *future;
-
-    // The queue pops its greatest entry.
-    bool operator<(const Entry &other) const {
-        return priority != other.priority ? priority > other.priority : sequence > other.sequence;
-    }
 };
+
+// The queue pops its greatest entry.
+bool operator<(const Entry &a, const Entry &b) {
+    return a.priority != b.priority ? a.priority > b.priority : a.sequence > b.sequence;
+}
 
 // TBB's workers belong to the process, and by default it starts one fewer than there are cores.
 void allow_more_workers(int count) {
@@ -63,6 +63,6 @@ void pool_enqueue(pool *self, pool_future *future) {
     });
 }
 
-bool pool_cancel(pool *, pool_future *) {
+bool pool_cancel(pool * /*self*/, pool_future * /*future*/) {
     bench_not_offered();
 }
