@@ -55,11 +55,11 @@ static const bench_row rows[] = {
      .workload = "round-trip workers=64", .target = {.speedup = 1}},
 
     {.name = "one-core-burst", .title = "one core: bursts, 100 priorities",
-     .workload = "burst priorities=100 warm_ms=1500", .cpus = 1, .target = {.speedup = 1}},
+     .workload = "burst priorities=100 warm_ms=2000", .cpus = 1, .target = {.speedup = 1}},
     {.name = "one-core-backlog", .title = "one core: backlog of 200,000, 100 priorities",
-     .workload = "backlog jobs=200000 priorities=100 warm_ms=1500", .cpus = 1, .target = {.speedup = 1}},
+     .workload = "backlog jobs=200000 priorities=100 warm_ms=2000", .cpus = 1, .target = {.speedup = 1}},
     {.name = "one-core-round-trip", .title = "one core: submit + get",
-     .workload = "round-trip warm_ms=1500", .cpus = 1, .target = {.speedup = 1}},
+     .workload = "round-trip warm_ms=2000", .cpus = 1, .target = {.speedup = 1}},
     {0},
 };
 /* clang-format on */

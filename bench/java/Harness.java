@@ -80,10 +80,10 @@ final class Harness {
         return (double) (System.nanoTime() - start) / count;
     }
 
-    /** Repeats small passes until the optimising compiler has had its time, then empties the heap. */
+    /** Repeats passes of modest size until the optimising compiler has had its time, then empties the heap. */
     static void warmUp(Pass pass, int jobs) throws Exception {
-        long until = System.nanoTime() + param("warm_ms", 800) * MS;
-        while (System.nanoTime() < until) pass.run(Math.min(jobs, 20_000));
+        long until = System.nanoTime() + param("warm_ms", 1200) * MS;
+        while (System.nanoTime() < until) pass.run(Math.min(jobs, 100_000));
         System.gc();
     }
 
