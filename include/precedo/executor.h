@@ -44,7 +44,7 @@ typedef struct precedo_executor_options {
     /** Added to the nice value of the ordinary workers, so that the kernel prefers the urgent workers and the
      * host's threads. Needs no privilege, and so may not be negative. 19 gives way the most. */
     int worker_nice;
-    /** The start of each thread's name, which is cut to the kernel's 15 bytes. Default: "precedo". */
+    /** Names it in metrics and traces, cut to 63 bytes, and starts its threads' names. Default: "precedo". */
     const char *name;
     /** Bytes of stack for each thread. Default: 8 MiB. Less than 64 KiB is raised to that. */
     size_t stack_size;

@@ -16,5 +16,7 @@
 #include <precedo/job.h>
 #include <precedo/process.h>
 #include <precedo/promise.h>
+#include <precedo/stats.h>
+#include <precedo/timing.h>
 
 #endif

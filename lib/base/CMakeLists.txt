@@ -1,1 +1,1 @@
-precedo_sources(lock.c pool.c sized.c)
+precedo_sources(lock.c pool.c sized.c text.c)

@@ -52,6 +52,7 @@ bool attempt_begin(struct attempt *attempt, precedo_future *job, bool jumped_que
     attempt->stop = attempt->stopping = (shared_u32){0};
     attempt->job = job;
     attempt->worker = worker;
+    attempt->priority = job->item.priority;
     attempt->outer = worker->innermost;
     attempt->ticket = jumped_queue ? 0 : queue_front_rank(&lane->queue).ticket;
     attempt->started_at = (shared_u64){0};

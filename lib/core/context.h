@@ -25,9 +25,10 @@ struct attempt {
     /* 0, PRECEDO_OVERRAN or PRECEDO_CANCELLED. Written locked; its RELEASE pairs with the body's ACQUIRE. */
     shared_u32 stop;
 
-    /* These four are set locked, then only read. */
+    /* These five are set locked, then only read. */
     precedo_future *job;
     struct worker *worker;
+    int priority;
     struct attempt *outer; /* The attempt in whose wait this one is nested. */
     uint64_t ticket;       /* The job's place among its equals, should it yield. */
     shared_u64 started_at; /* 0 unless timed. RELAXED: statistics only display it. */

@@ -59,9 +59,7 @@ void precedo_set_progress(double fraction) {
 }
 
 unsigned precedo_attempt(void) {
-    if (!this_thread.attempt) return 0;
-    const struct schedule *const schedule = job_schedule(this_thread.attempt->job);
-    return schedule ? 1 + schedule->retries_used : 1;
+    return this_thread.attempt ? job_attempt_number(this_thread.attempt->job) : 0;
 }
 
 int precedo_worker_index(void) {

@@ -1,10 +1,10 @@
 /* An executor's life, from create to destroy. */
 #include "core/executor.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/sized.h"
+#include "base/text.h"
 #include "core/lane.h"
 #include "core/registry.h"
 #include "core/report.h"
@@ -115,7 +115,7 @@ static bool configure(precedo_executor *executor, const precedo_executor_options
 
     executor_lock(executor);
     executor->options = *options;
-    snprintf(executor->name, sizeof executor->name, "%s", options->name);
+    text_copy(executor->name, sizeof executor->name, options->name);
     executor->options.name = executor->name;
     executor->workers = workers;
     executor->report = report;

@@ -131,7 +131,7 @@ enum {
 struct precedo_executor {
     /* Set by create with both locks, then only read. */
     precedo_executor_options options; /* With the defaults filled in. */
-    char name[16];
+    char name[64];
     unsigned generation;
     struct worker *workers;
     struct report *report;

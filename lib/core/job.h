@@ -224,6 +224,11 @@ bool job_set_flag(precedo_future *job, uint64_t flag, bool on);
 void job_set_progress(precedo_future *job, double fraction);
 double job_progress(const precedo_future *job);
 
+/* For its worker, while it runs. */
+static inline unsigned job_attempt_number(const precedo_future *job) {
+    return job_has(job, JOB_SCHEDULED) ? 1 + job_schedule(job)->retries_used : 1;
+}
+
 /* Locked, or once it has ended. */
 unsigned job_attempts(const precedo_future *job);
 

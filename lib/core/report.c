@@ -1,20 +1,7 @@
 #include "core/report.h"
 
-#include <string.h>
-
+#include "base/text.h"
 #include "core/registry.h"
-
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
-/* The buffer is zeroed already. */
-static void copy_text(char *buffer, size_t size, const char *text) {
-    if (!text) return;
-    size_t length = strnlen(text, size - 1);
-    for (int dropped = 0; dropped < 3 && length > 0 && continues_character(text[length]); dropped++) length--;
-    memcpy(buffer, text, length);
-}
 
 static void describe(const precedo_future *ended, precedo_failure *failure) {
     const struct details *const details = job_details(ended);
@@ -26,8 +13,8 @@ static void describe(const precedo_future *ended, precedo_failure *failure) {
         .code = ended->outcome.code,
         .attempts = methods->attempts ? methods->attempts(ended) : job_attempts(ended),
     };
-    copy_text(failure->label, sizeof failure->label, details ? details->label : NULL);
-    copy_text(failure->message, sizeof failure->message, ended->message);
+    text_copy(failure->label, sizeof failure->label, details ? details->label : NULL);
+    text_copy(failure->message, sizeof failure->message, ended->message);
 }
 
 void report_failure(precedo_executor *executor, const precedo_future *ended) {

@@ -1,0 +1,1 @@
+precedo_sources(histogram.c metrics.c output.c stats.c timing.c trace.c)

@@ -1,0 +1,104 @@
+#include <criterion/criterion.h>
+#include <limits.h>
+
+#include "support/support.h"
+
+TestSuite(timing, .timeout = 60);
+
+static uint64_t runs_in_band(precedo_executor *executor, int priority) {
+    precedo_times waits;
+    precedo_times runs;
+    REQUIRE_OK(precedo_executor_times(executor, priority, &waits, &runs));
+    REQUIRE(waits.count == runs.count);
+    return runs.count;
+}
+
+static int take_two_milliseconds(void *arg, void **result) {
+    *result = arg;
+    return (int)precedo_sleep(PRECEDO_MS(2));
+}
+
+Test(timing, is_off_until_it_is_started_once) {
+    precedo_executor *executor = EXECUTOR(.workers = 1);
+    precedo_future *untimed = SUBMIT(executor, .run = take_two_milliseconds, .tag = 1);
+    REQUIRE_OK(precedo_future_get(untimed, NULL));
+    cr_assert(precedo_future_run_time(untimed) == 0 && precedo_future_wait_time(NULL) == 0);
+    cr_assert_eq(precedo_executor_times(executor, 0, NULL, NULL), PRECEDO_INVALID);
+
+    REQUIRE_OK(precedo_executor_start_timing(executor, NULL));
+    cr_assert_eq(precedo_executor_start_timing(executor, NULL), PRECEDO_TOO_LATE);
+    cr_assert_eq(runs_in_band(executor, 0), 0);
+    precedo_future_release(untimed);
+    end_executor(executor);
+}
+
+Test(timing, splits_a_jobs_life_into_waiting_and_running) {
+    precedo_executor *executor = EXECUTOR(.workers = 1);
+    REQUIRE_OK(precedo_executor_start_timing(executor, NULL));
+    const precedo_duration before = time_now();
+    precedo_future *first = submit(executor, PRECEDO_INTERACTIVE, take_two_milliseconds, NULL);
+    REQUIRE_OK(precedo_future_get(first, NULL));
+    precedo_executor_pause(executor);
+    precedo_future *second = submit(executor, PRECEDO_BATCH, take_two_milliseconds, NULL);
+    cr_assert_eq(precedo_future_get_for(second, PRECEDO_MS(3), NULL), PRECEDO_TIMEOUT);
+    precedo_executor_resume(executor);
+    REQUIRE_OK(precedo_future_get(second, NULL));
+
+    const precedo_duration waited = precedo_future_wait_time(second);
+    const precedo_duration ran = precedo_future_run_time(second);
+    cr_assert(waited >= PRECEDO_MS(3) && ran >= PRECEDO_MS(2));
+    cr_assert_leq(precedo_future_run_time(first) + waited + ran, time_now() - before);
+    precedo_times waits;
+    precedo_times runs;
+    REQUIRE_OK(precedo_executor_times(executor, INT_MAX, &waits, &runs));
+    cr_assert(waits.count == 1 && waits.max == waited && runs.mean == ran);
+    precedo_future_release(first);
+    precedo_future_release(second);
+    end_executor(executor);
+}
+
+Test(timing, sorts_any_number_of_priorities_into_bands) {
+    precedo_executor *executor = EXECUTOR(.workers = 2);
+    const int starts[] = {-100, 7};
+    REQUIRE_OK(precedo_executor_start_timing(executor, &(precedo_timing_options){.band_starts = starts, .band_start_count = 2}));
+    for (int priority = -500; priority < 500; priority++) post(executor, priority, job_echo, NULL);
+    REQUIRE_OK(precedo_executor_wait_idle(executor, PRECEDO_FOREVER));
+    cr_assert_eq(runs_in_band(executor, INT_MIN), 400);
+    cr_assert_eq(runs_in_band(executor, -100), 107);
+    cr_assert_eq(runs_in_band(executor, 7), 493);
+    end_executor(executor);
+}
+
+Test(timing, refuses_bad_options) {
+    precedo_executor *executor = EXECUTOR(.workers = 1);
+    const int starts[PRECEDO_MAX_BANDS] = {5, 5};
+    const precedo_timing_options bad[] = {
+        {.band_starts = starts, .band_start_count = 2},
+        {.band_starts = starts, .band_start_count = PRECEDO_MAX_BANDS},
+        {.band_start_count = 1},
+    };
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+        cr_assert_eq(precedo_executor_start_timing(executor, &bad[i]), PRECEDO_INVALID);
+    cr_assert_eq(precedo_executor_start_timing(NULL, NULL), PRECEDO_INVALID);
+    end_executor(executor);
+}
+
+static void before_job(void *context, const precedo_future *job) {
+    trail_add(context);
+    trail_add(precedo_future_label(job));
+}
+
+static void after_job(void *context, const precedo_future *job, precedo_status status, bool again) {
+    REQUIRE(context && precedo_future_is_running(job) && status == PRECEDO_FAILED);
+    trail_add(again ? ">+" : ">");
+}
+
+Test(timing, hooks_surround_each_attempt) {
+    precedo_executor *executor = EXECUTOR(.workers = 1);
+    const precedo_timing_options options = {.context = MARK("<"), .before_job = before_job, .after_job = after_job};
+    REQUIRE_OK(precedo_executor_start_timing(executor, &options));
+    finish(SUBMIT(executor, .run = job_fail, .arg = (void *)1, .retries = 1, .label = "a"));
+    cr_assert_str_eq(trail_take(), "<a>+<a>");
+    cr_assert_eq(runs_in_band(executor, 0), 2);
+    end_executor(executor);
+}
