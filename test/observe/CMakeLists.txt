@@ -1,6 +1,4 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
-find_program(PROMTOOL promtool REQUIRED)
 
 precedo_criterion_test(observe SOURCES export_test.c histogram_test.c stats_test.c timing_test.c
                        LINK precedo_test_support PkgConfig::jansson)
-target_compile_definitions(test_observe PRIVATE PROMTOOL="${PROMTOOL}")

@@ -24,7 +24,7 @@ static char *metrics_of(precedo_executor *const *executors, size_t count) {
 }
 
 static bool promtool_accepts(const char *text) {
-    FILE *promtool = popen(PROMTOOL " check metrics", "w"); /* NOLINT(cert-env33-c): a fixed command */
+    FILE *promtool = popen("promtool check metrics", "w"); /* NOLINT(cert-env33-c): a fixed command */
     fputs(text, promtool);
     return pclose(promtool) == 0;
 }
@@ -41,7 +41,8 @@ static json_t *trace_of(precedo_executor *executor) {
 }
 
 Test(export, metrics_satisfy_promtool_whatever_the_labels_hold) {
-    precedo_executor *executors[] = {EXECUTOR(.workers = 1, .name = "timed"), EXECUTOR(.workers = 1, .name = AWKWARD)};
+    precedo_executor *executors[] = {EXECUTOR(.workers = 1, .name = "timed"),
+                                     EXECUTOR(.workers = 1, .name = AWKWARD)};
     REQUIRE_OK(precedo_executor_start_timing(executors[0], NULL));
     for (int i = 0; i < 3; i++) finish(submit(executors[0], PRECEDO_BATCH, job_echo, NULL));
     struct gate gate = {0};
@@ -49,7 +50,7 @@ Test(export, metrics_satisfy_promtool_whatever_the_labels_hold) {
     gate_await_arrivals(&gate, 1);
 
     char *text = metrics_of(executors, 2);
-    cr_assert(promtool_accepts(text), "%s", text);
+    cr_assert(promtool_accepts(text), "promtool is not on the PATH, or rejects:\n%s", text);
     cr_assert(strstr(text, "\nprecedo_jobs_ended_total{executor=\"timed\",status=\"succeeded\"} 3\n"));
     cr_assert(strstr(text, "\nprecedo_jobs{executor=\"timed\",state=\"running\"} 1\n"));
     cr_assert(strstr(text, "\nprecedo_job_run_seconds_count{executor=\"timed\",priorities=\"10..\"} 3\n"));
@@ -94,9 +95,9 @@ Test(export, a_trace_has_a_track_for_each_worker_and_keeps_text_as_text) {
     const char *tag = NULL;
     int thread = 0;
     double start = -1;
-    cr_assert_eq(json_unpack(trace, "{s:[{}{s:{s:s}}{s:{s:s}}{s:s,s:i,s:F,s:{s:s,s:s}}!]}", "traceEvents", "args", "name",
-                             &tracks[0], "args", "name", &tracks[1], "name", &name, "tid", &thread, "ts", &start, "args",
-                             "message", &message, "tag", &tag),
+    cr_assert_eq(json_unpack(trace, "{s:[{}{s:{s:s}}{s:{s:s}}{s:s,s:i,s:F,s:{s:s,s:s}}!]}", "traceEvents",
+                             "args", "name", &tracks[0], "args", "name", &tracks[1], "name", &name, "tid",
+                             &thread, "ts", &start, "args", "message", &message, "tag", &tag),
                  0);
     cr_assert_str_eq(tracks[0], "worker 0");
     cr_assert_str_eq(tracks[1], "urgent worker 1");

@@ -46,7 +46,8 @@ Test(stats, count_each_kind_of_ending) {
 
     const precedo_stats stats = stats_of(executor);
     cr_assert(stats.submitted == 5 && stats.refused == 1 && stats.retried == 2 && stats.cancelled == 0);
-    cr_assert(stats.failed == 1 && stats.overran == 1 && stats.expired == 1 && stats.evicted == 1 && stats.succeeded == 1);
+    cr_assert(stats.failed == 1 && stats.overran == 1 && stats.expired == 1 && stats.evicted == 1 &&
+              stats.succeeded == 1);
     end_executor(executor);
 }
 
@@ -83,7 +84,8 @@ Test(stats, name_the_job_that_is_stuck) {
 
     struct gate gate = {0};
     const precedo_duration before = time_now();
-    precedo_future *stuck = SUBMIT(executor, .run = job_at_gate, .arg = &gate, .priority = -3, .label = "field 9", .tag = 9);
+    precedo_future *stuck =
+        SUBMIT(executor, .run = job_at_gate, .arg = &gate, .priority = -3, .label = "field 9", .tag = 9);
     gate_await_arrivals(&gate, 1);
     cr_assert_eq(precedo_executor_activities(executor, activities, 2), 1);
     cr_assert(activities[0].worker_index == 1 && activities[0].priority == -3 && activities[0].tag == 9);

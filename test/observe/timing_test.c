@@ -60,7 +60,8 @@ Test(timing, splits_a_jobs_life_into_waiting_and_running) {
 Test(timing, sorts_any_number_of_priorities_into_bands) {
     precedo_executor *executor = EXECUTOR(.workers = 2);
     const int starts[] = {-100, 7};
-    REQUIRE_OK(precedo_executor_start_timing(executor, &(precedo_timing_options){.band_starts = starts, .band_start_count = 2}));
+    REQUIRE_OK(precedo_executor_start_timing(
+        executor, &(precedo_timing_options){.band_starts = starts, .band_start_count = 2}));
     for (int priority = -500; priority < 500; priority++) post(executor, priority, job_echo, NULL);
     REQUIRE_OK(precedo_executor_wait_idle(executor, PRECEDO_FOREVER));
     cr_assert_eq(runs_in_band(executor, INT_MIN), 400);
@@ -95,7 +96,8 @@ static void after_job(void *context, const precedo_future *job, precedo_status s
 
 Test(timing, hooks_surround_each_attempt) {
     precedo_executor *executor = EXECUTOR(.workers = 1);
-    const precedo_timing_options options = {.context = MARK("<"), .before_job = before_job, .after_job = after_job};
+    const precedo_timing_options options = {
+        .context = MARK("<"), .before_job = before_job, .after_job = after_job};
     REQUIRE_OK(precedo_executor_start_timing(executor, &options));
     finish(SUBMIT(executor, .run = job_fail, .arg = (void *)1, .retries = 1, .label = "a"));
     cr_assert_str_eq(trail_take(), "<a>+<a>");
