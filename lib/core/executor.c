@@ -20,13 +20,10 @@
 static void stop_threads(precedo_executor *executor, unsigned workers) {
     executor_lock(executor);
     executor->phase = PHASE_STOPPED;
-    for (struct lane *lane = executor->lanes; lane < executor->lanes + LANES; lane++) {
-        lane_wake_every_worker(lane);
-        if (lane->timer_wakes_at) lane_signal(lane, &lane->timer_signal);
-    }
+    for (int lane = 0; lane < LANES; lane++) lane_wake_every_worker(&executor->lanes[lane]);
     executor_unlock(executor);
     for (unsigned i = 0; i < workers; i++) thread_join(executor->workers[i].thread);
-    timer_threads_join(executor);
+    timer_threads_stop(executor);
 }
 
 static void dismantle(precedo_executor *executor) {
@@ -39,6 +36,7 @@ static void dismantle(precedo_executor *executor) {
     ptr_store(&executor->observer, NULL, RELAXED);
     for (struct lane *lane = executor->lanes; lane < executor->lanes + LANES; lane++) {
         queue_trim(&lane->queue);
+        queue_trim(&lane->by_age);
         queue_trim(&lane->victims);
         queue_trim(&lane->near_timers);
         queue_trim(&lane->distant_timers);

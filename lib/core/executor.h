@@ -90,7 +90,7 @@ struct lane {
 
     bool keeping; /* While a job's listeners hear JOB_ENDED: the library holds on to the job. */
 
-    struct link *by_age; /* The starvation guard. */
+    struct queue by_age; /* The starvation guard: queued jobs by when they became ready. */
     unsigned starts_since_oldest;
 
     struct queue victims; /* The bound: jobs in the order of eviction, and submits that wait for room. */
@@ -104,6 +104,7 @@ struct lane {
     instant timer_wakes_at; /* 0 while the timer thread is awake. */
     shared_u32 timer_signal;
     struct errand *errands;
+    bool timer_must_stop; /* Cleared by the timer thread as it does. */
 };
 
 /* Sees each call of a job's body, on its worker and with no lock held. */

@@ -123,7 +123,7 @@ struct schedule {
 struct ration {
     precedo_future *job;
     struct queue_item victim;
-    struct link age;
+    struct queue_item age;
     bool counted;
 };
 

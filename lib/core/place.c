@@ -10,14 +10,22 @@ static bool guards_against_starvation(const struct lane *lane) {
     return lane->executor->options.oldest_every != 0;
 }
 
+static void list_by_age(struct lane *lane, precedo_future *job) {
+    queue_insert(&lane->by_age, &job_ration(job)->age, (uint64_t)job_details(job)->ready_at);
+}
+
+OUT_OF_LINE static void unlist_by_age(struct lane *lane, precedo_future *job) {
+    queue_remove(&lane->by_age, &job_ration(job)->age);
+}
+
 static void note_ready(struct lane *lane, precedo_future *job) {
     lane_note_queue_length(lane);
     if (job->listeners) job_notify(job, JOB_READY);
     struct details *const details = job_details(job);
     if (!details) return;
 
-    if (guards_against_starvation(lane)) ring_append(&lane->by_age, &job_ration(job)->age);
     if (guards_against_starvation(lane) || executor_observer(lane->executor)) details->ready_at = clock_now();
+    if (guards_against_starvation(lane)) list_by_age(lane, job);
     struct schedule *const schedule = job_schedule(job);
     if (schedule && schedule->start_within && !job_has(job, JOB_STARTED)) {
         schedule_set_due(schedule, clock_now(), schedule->start_within);
@@ -81,7 +89,7 @@ void job_withdraw(precedo_future *job) {
     struct lane *const lane = job_lane(job);
     if (job_place(job) == PLACE_QUEUED) {
         queue_remove(&lane->queue, &job->item);
-        if (guards_against_starvation(lane)) ring_remove(&lane->by_age, &job_ration(job)->age);
+        if (guards_against_starvation(lane)) unlist_by_age(lane, job);
     } else {
         unhold(lane, job);
     }
@@ -124,8 +132,8 @@ static void move_within_queues(precedo_future *job, int priority) {
     push(to, job);
     lane_note_queue_length(to);
     if (from != to && guards_against_starvation(to)) {
-        ring_remove(&from->by_age, &job_ration(job)->age);
-        ring_append(&to->by_age, &job_ration(job)->age);
+        unlist_by_age(from, job);
+        list_by_age(to, job);
     }
 }
 

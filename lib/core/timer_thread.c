@@ -42,7 +42,7 @@ static void run_errands(struct errand *next) {
 
 static void keep_time(struct lane *lane) {
     lane_lock(lane);
-    while (lane->executor->phase != PHASE_STOPPED) {
+    while (!lane->timer_must_stop) {
         const instant now = clock_now();
         for (int fired = 0; fired < TIMERS_PER_HOLD && timers_next_due(lane) <= now; fired++) {
             precedo_future *const job = timers_take_due(lane, now);
@@ -61,6 +61,7 @@ static void keep_time(struct lane *lane) {
         lane_lock(lane);
         lane->timer_wakes_at = 0;
     }
+    lane->timer_must_stop = false;
     lane_unlock(lane);
 }
 
@@ -84,34 +85,35 @@ static void start_from_this_thread(precedo_executor *executor) {
     lock_release(&executor->timer_start);
 }
 
-/* False if that lane's timer thread has stopped, as it has by the time of on_worker_stop. */
-static bool start_from_timer_of(struct lane *lane, precedo_executor *executor) {
-    struct errand errand = {.executor = executor};
+static void start_from_timer_of(struct lane *lane, precedo_executor *executor) {
     lane_lock(lane);
-    const bool sent = lane->executor->phase != PHASE_STOPPED &&
-                      lane->executor->workers_started == executor_all_workers(lane->executor);
-    if (sent) {
-        errand.next = lane->errands;
-        lane->errands = &errand;
-        lane_signal(lane, &lane->timer_signal);
-    }
+    struct errand errand = {.next = lane->errands, .executor = executor};
+    lane->errands = &errand;
+    lane_signal(lane, &lane->timer_signal);
     lane_unlock(lane);
-    while (sent && !u32_load(&errand.done, ACQUIRE)) futex_wait(&errand.done, false, NEVER);
-    return sent;
+    while (!u32_load(&errand.done, ACQUIRE)) futex_wait(&errand.done, false, NEVER);
 }
 
 bool timer_threads_start(precedo_executor *executor) {
     if (u32_load(&executor->timers_running, RELAXED)) return true;
     const struct worker *const worker = this_thread.worker;
-    if (!worker || !workers_are_altered(worker->lane->executor) ||
-        !start_from_timer_of(worker->lane, executor))
+    if (worker && workers_are_altered(worker->lane->executor))
+        start_from_timer_of(worker->lane, executor);
+    else
         start_from_this_thread(executor);
     return u32_load(&executor->timers_running, RELAXED);
 }
 
-void timer_threads_join(precedo_executor *executor) {
+void timer_threads_stop(precedo_executor *executor) {
     lock_acquire(&executor->timer_start);
-    while (executor->timer_count) thread_join(executor->timer_threads[--executor->timer_count]);
+    while (executor->timer_count) {
+        struct lane *const lane = &executor->lanes[--executor->timer_count];
+        lane_lock(lane);
+        lane->timer_must_stop = true;
+        lane_signal(lane, &lane->timer_signal);
+        lane_unlock(lane);
+        thread_join(executor->timer_threads[executor->timer_count]);
+    }
     u32_store(&executor->timers_running, false, RELAXED);
     lock_release(&executor->timer_start);
 }

@@ -13,7 +13,7 @@ static inline bool workers_are_altered(const precedo_executor *executor) {
 /* Starts them unless they are running. No lane may be locked. */
 bool timer_threads_start(precedo_executor *executor);
 
-/* The phase is PHASE_STOPPED, and they have been signalled. */
-void timer_threads_join(precedo_executor *executor);
+/* After the workers have been joined: their stop hooks may still have errands. */
+void timer_threads_stop(precedo_executor *executor);
 
 #endif

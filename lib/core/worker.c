@@ -15,7 +15,7 @@ static precedo_future *front_job(const struct lane *lane) {
 }
 
 static precedo_future *oldest_job(const struct lane *lane) {
-    return lane->by_age ? CONTAINER_OF(lane->by_age, struct ration, age)->job : NULL;
+    return lane->by_age.count ? CONTAINER_OF(queue_front(&lane->by_age), struct ration, age)->job : NULL;
 }
 
 static precedo_future *older(precedo_future *a, precedo_future *b) {

@@ -70,3 +70,13 @@ Test(starvation, the_oldest_keeps_its_age_through_a_new_priority_and_is_not_told
     precedo_future_release(cancelled);
     precedo_future_release(oldest);
 }
+
+Test(starvation, also_when_it_is_demoted_from_the_urgent_workers) {
+    START(.workers = 1, .urgent_workers = 1, .oldest_every = 2);
+    precedo_executor_pause(executor);
+    precedo_future *const oldest = submit(executor, -1, job_mark, MARK("A"));
+    for (int i = 0; i < 4; i++) post_mark(0, "n");
+    REQUIRE_OK(precedo_future_set_priority(oldest, 20));
+    cr_assert_str_eq(end_scene(), "nAnnn");
+    precedo_future_release(oldest);
+}

@@ -156,3 +156,28 @@ Test(urgent, nor_to_that_of_another_executor) {
     end_executor(other);
     end_scene();
 }
+
+static int start_by_using_a_timer_of(void *other, int index) {
+    (void)index;
+    return use_a_timer_of(other, NULL);
+}
+
+static void stop_by_using_a_timer_of(void *other, int index) {
+    REQUIRE(start_by_using_a_timer_of(other, index) == 0);
+}
+
+Test(urgent, nor_does_a_niced_start_hook) {
+    START(.workers = 1, .name = "other");
+    end_executor(EXECUTOR(.workers = 1, .worker_nice = 5, .context = executor,
+                          .on_worker_start = start_by_using_a_timer_of));
+    check_timer_threads_are_not_niced("other-timer");
+    end_scene();
+}
+
+Test(urgent, nor_a_niced_stop_hook) {
+    START(.workers = 1, .name = "other");
+    end_executor(EXECUTOR(.workers = 1, .worker_nice = 5, .context = executor,
+                          .on_worker_stop = stop_by_using_a_timer_of));
+    check_timer_threads_are_not_niced("other-timer");
+    end_scene();
+}
