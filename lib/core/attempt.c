@@ -26,17 +26,22 @@ static precedo_status objection_to(const precedo_future *job) {
     return expired ? PRECEDO_EXPIRED : PRECEDO_OK;
 }
 
+static void arm_run_limit(struct lane *lane, struct attempt *attempt, instant now, precedo_duration left) {
+    struct schedule *const schedule = job_schedule(attempt->job);
+    schedule_set_due(schedule, now, left);
+    if (schedule->due != now)
+        timer_arm(lane, schedule);
+    else if (!u32_load(&attempt->stop, RELAXED))
+        u32_store(&attempt->stop, PRECEDO_OVERRAN, RELAXED);
+}
+
 OUT_OF_LINE static void start_run_clock(struct lane *lane, struct attempt *attempt,
                                         struct schedule *schedule) {
     schedule->retry_pending = false;
     if (!schedule->run_limit) return;
     const instant now = clock_now();
     u64_store(&attempt->started_at, (uint64_t)now, RELAXED);
-    schedule_set_due(schedule, now, schedule->run_limit - schedule->run_spent);
-    if (schedule->due == now)
-        u32_store(&attempt->stop, PRECEDO_OVERRAN, RELAXED);
-    else
-        timer_arm(lane, schedule);
+    arm_run_limit(lane, attempt, now, schedule->run_limit - schedule->run_spent);
 }
 
 bool attempt_begin(struct attempt *attempt, precedo_future *job, bool jumped_queue) {
@@ -82,6 +87,22 @@ OUT_OF_LINE bool attempt_set_on_stop(struct attempt *attempt, void (*on_stop)(vo
     lane_unlock(lane);
     while (u32_load(&attempt->stopping, ACQUIRE)) futex_wait(&attempt->stopping, true, NEVER);
     return in_time;
+}
+
+precedo_duration attempt_swap_run_limit(struct attempt *attempt, precedo_duration limit) {
+    struct schedule *const schedule = job_schedule(attempt->job);
+    struct lane *const lane = job_lock(attempt->job);
+    const instant now = clock_now();
+    const precedo_duration left = schedule->run_limit ? schedule->due - now : PRECEDO_FOREVER;
+    timer_disarm(lane, schedule);
+    if (u32_load(&attempt->stop, RELAXED) == PRECEDO_OVERRAN) {
+        u32_store(&attempt->stop, 0, RELAXED);
+        attempt->on_stop = NULL;
+    }
+    schedule->run_limit = limit;
+    if (limit) arm_run_limit(lane, attempt, now, limit);
+    lane_unlock(lane);
+    return left;
 }
 
 static void call_body(struct attempt *attempt, struct verdict *verdict) {
@@ -145,14 +166,16 @@ OUT_OF_LINE static void put_back(struct lane *lane, const struct attempt *attemp
     job_set_flag(job, JOB_STARTED, true);
     if (sequel == SEQUEL_RESUME) {
         job_requeue(job, attempt->ticket);
-        return;
+    } else {
+        lane->totals.retried += sequel == SEQUEL_RETRY;
+        job_set_progress(job, 0);
+        repeat_plan(job_schedule(job), sequel);
+        job_enqueue_when_due(job);
     }
-    lane->totals.retried += sequel == SEQUEL_RETRY;
-    job_set_progress(job, 0);
-    repeat_plan(job_schedule(job), sequel);
-    job_enqueue_when_due(job);
-    if (lane->executor->phase != PHASE_OPEN && job_may_wait_forever(job))
+    if (sequel != SEQUEL_RESUME && lane->executor->phase != PHASE_OPEN && job_may_wait_forever(job))
         job_end_unrun(job, PRECEDO_CANCELLED);
+    else if (job_methods(job)->put_back)
+        job_methods(job)->put_back(job);
 }
 
 OUT_OF_LINE static void book_time(struct lane *lane, precedo_future *job, const struct verdict *verdict) {

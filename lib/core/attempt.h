@@ -21,6 +21,11 @@ bool attempt_run_nested(precedo_future *job);
 /* Replaces the stop callback, once any call of it has returned. False if the stop has been requested. */
 bool attempt_set_on_stop(struct attempt *attempt, void (*on_stop)(void *), void *context);
 
+/* For a body that times the parts of its work one by one. Forgives an overrun and sets a new limit, from now,
+ * or none for 0. Returns what was left of the old one. The job needs a schedule and the timer threads, and
+ * any stop callback must have been withdrawn. */
+precedo_duration attempt_swap_run_limit(struct attempt *attempt, precedo_duration limit);
+
 /* Cheap, and wrong only towards true, but for work that is arriving at this moment. */
 static inline bool attempt_may_have_to_yield(const struct attempt *attempt) {
     return lane_may_have_work_above(attempt->worker->lane, u64_load(&attempt->yields_above, RELAXED));

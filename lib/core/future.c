@@ -106,6 +106,8 @@ precedo_status precedo_future_position(const precedo_future *future, size_t *ahe
 }
 
 double precedo_future_progress(const precedo_future *future) {
+    if (future_check(future) == PRECEDO_OK && job_methods(future)->progress)
+        return job_methods(future)->progress(future);
     return future ? job_progress(future) : 0;
 }
 

@@ -76,12 +76,15 @@ struct job_methods {
     precedo_status (*set_priority)(precedo_future *job, int priority);
     precedo_status (*position)(const precedo_future *job, size_t *ahead);
     unsigned (*attempts)(const precedo_future *job);
+    double (*progress)(const precedo_future *job);
     /* Locked, while it is blocked or external: the jobs that it waits for, of which some may be NULL. */
     precedo_future *const *(*prerequisites)(const precedo_future *job, size_t *count);
     /* Locked, while it is blocked: whether a drain has to cancel it. */
     bool (*may_wait_forever)(const precedo_future *job);
     /* Locked: whether only the calling thread could end it. */
     bool (*needs_this_thread)(const precedo_future *job);
+    /* Locked, on its worker: it waits again, after a yield or for a retry. This may move it or end it. */
+    void (*put_back)(precedo_future *job);
     /* With the last reference, and no lock. */
     void (*destroy)(precedo_future *job);
 };
