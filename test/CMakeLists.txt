@@ -8,6 +8,7 @@ add_subdirectory(queue)
 add_subdirectory(core)
 add_subdirectory(explore)
 add_subdirectory(observe)
+add_subdirectory(map)
 add_subdirectory(process)
 
 if(PRECEDO_BUILD_EXAMPLES)

@@ -14,6 +14,7 @@
 #include <precedo/group.h>
 #include <precedo/handler.h>
 #include <precedo/job.h>
+#include <precedo/map.h>
 #include <precedo/process.h>
 #include <precedo/promise.h>
 #include <precedo/stats.h>

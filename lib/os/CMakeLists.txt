@@ -1,1 +1,1 @@
-precedo_sources(bell.c clock.c cpus.c futex.c pages.c thread.c)
+precedo_sources(bell.c clock.c cpus.c fence.c futex.c pages.c thread.c)
