@@ -52,7 +52,8 @@ static void clear(scene *self) {
 }
 
 static const operation *find_operation(void) {
-    static const operation *const tables[] = {job_operations, future_operations, compose_operations, NULL};
+    static const operation *const tables[] = {job_operations, future_operations, compose_operations,
+                                              observe_operations, NULL};
     for (size_t i = 0; tables[i]; i++)
         for (const operation *each = tables[i]; each->name; each++)
             if (bench_param_is("of", each->name)) return each;

@@ -46,5 +46,6 @@ typedef struct operation {
 extern const operation job_operations[];
 extern const operation future_operations[];
 extern const operation compose_operations[];
+extern const operation observe_operations[];
 
 #endif

@@ -71,6 +71,13 @@ static const bench_row rows[] = {
     ROW("group-cancel", "cancel a group, for each member"),
     ROW("group-priority", "set a group's priority, for each member"),
     ROW("group-count", "count a group, for each member"),
+
+    ROW("timed", "a job, with timing on"),
+    ROW("traced", "a job, with timing and a trace"),
+    ROW("stats", "the statistics and the workers' activity"),
+    ROW("times", "a band's percentiles"),
+    ROW("metrics", "writing the metrics"),
+    ROW("trace", "writing a trace of up to 1,000 jobs a worker"),
     {0},
 };
 /* clang-format on */

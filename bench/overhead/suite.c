@@ -11,6 +11,8 @@ static const bench_row rows[] = {
      .workload = "checks", .figure = "should-yield", .unit = "empty calls", .target = {.at_most = 2}},
     {.name = "stop-requested", .title = "precedo_stop_requested when false",
      .workload = "checks", .figure = "stop-requested", .unit = "empty calls", .target = {.at_most = 2}},
+    {.name = "timing", .title = "what timing adds to each job of a burst",
+     .workload = "timing priorities=100", .target = {.at_most = 100}},
     {0},
 };
 /* clang-format on */

@@ -3,6 +3,8 @@
 
 #include "harness/checked.h"
 
+#include <stdlib.h>
+
 enum {
     TURNS = 7,
     CALLS = 2000000,
@@ -39,7 +41,41 @@ static void checks(void) {
     checked(precedo_executor_destroy(executor));
 }
 
+enum {
+    BURST = 1000,
+    BURSTS = 300,
+};
+
+static int64_t time_bursts(bool timed, const int *priorities) {
+    precedo_future *futures[BURST];
+    precedo_executor *executor = checked_create((precedo_executor_options){.workers = bench_workers()});
+    if (timed) checked(precedo_executor_start_timing(executor, NULL));
+    const int64_t start = bench_now();
+    for (const int *burst = priorities; burst < priorities + (size_t)BURSTS * BURST; burst += BURST) {
+        for (size_t i = 0; i < BURST; i++)
+            checked(precedo_submit(executor, burst[i], bench_echo, &futures[i], &futures[i]));
+        for (size_t i = 0; i < BURST; i++)
+            bench_require(checked_finish(futures[i]) == &futures[i], "each job's own result");
+    }
+    const int64_t spent = bench_now() - start;
+    checked(precedo_executor_destroy(executor));
+    return spent;
+}
+
+/* Bursts of empty jobs with timing on, less the same with it off, turn about. */
+static void timing(void) {
+    const size_t jobs = (size_t)BURSTS * BURST;
+    int *priorities = bench_priorities(jobs);
+    int64_t extra[TURNS];
+    for (size_t i = 0; i < TURNS; i++) {
+        const int64_t without = time_bursts(false, priorities);
+        extra[i] = time_bursts(true, priorities) - without;
+    }
+    bench_report("ns", bench_median(extra, TURNS) / (double)jobs);
+    free(priorities);
+}
+
 int main(int argc, char **argv) {
-    static const bench_workload workloads[] = {{"checks", checks}};
+    static const bench_workload workloads[] = {{"checks", checks}, {"timing", timing}};
     return bench_main(argc, argv, workloads, sizeof workloads / sizeof *workloads);
 }
