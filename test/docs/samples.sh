@@ -6,7 +6,7 @@ shopt -s nullglob
 for page in "$SOURCE_DIR"/{,docs/}*.md; do
     awk -v prefix="$(basename "$page" .md)" -f "$SOURCE_DIR/test/docs/samples.awk" "$page"
 done
-[[ ! -e $SOURCE_DIR/README.md ]] || compgen -G 'README-*.run.c' >/dev/null || fail "the README has no whole program"
+compgen -G 'README-*.run.c' >/dev/null || fail "the README has no whole program"
 
 {
     printf '#include <%s.h>\n' assert errno inttypes math signal stdbool stdio stdlib string time unistd
