@@ -10,3 +10,8 @@ add_subdirectory(map)
 add_subdirectory(process)
 get_property(folders GLOBAL PROPERTY PRECEDO_FOLDERS)
 precedo_add_library(precedo DESCRIPTION "${precedo_DESCRIPTION}" FOLDERS ${folders} PKG_CONFIG ck)
+
+pkg_check_modules(precedo_hiredis IMPORTED_TARGET GLOBAL hiredis)
+if(precedo_hiredis_FOUND)
+    add_subdirectory(cluster)
+endif()

@@ -1,0 +1,11 @@
+/* A remote job's future: a promise whose hooks ask the server. */
+#ifndef PRECEDO_CLUSTER_REMOTE_H
+#define PRECEDO_CLUSTER_REMOTE_H
+
+#include "cluster/watchlist.h"
+
+/* As watchlist_enter. */
+struct remote *remote_enter(struct watchlist *watchlist, struct span id, int priority, const char *label,
+                            uint64_t tag);
+
+#endif

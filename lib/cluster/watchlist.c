@@ -1,0 +1,281 @@
+#include "cluster/watchlist.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "os/bell.h"
+
+#define SMALL_TABLE 1024
+#define NO_VERSION (-1)
+
+static _Thread_local const struct watchlist *delivered_here;
+
+void watchlist_deliver_here(const struct watchlist *watchlist) {
+    delivered_here = watchlist;
+}
+
+bool watchlist_is_delivered_here(const struct watchlist *watchlist) {
+    return delivered_here == watchlist;
+}
+
+/* ---- The table ---- */
+
+/* FNV-1a, folded because the table uses the low bits. */
+static unsigned long hash_id(const void *key, unsigned long seed) {
+    const struct span *const id = key;
+    uint64_t hash = UINT64_C(0xcbf29ce484222325) ^ seed;
+    for (size_t i = 0; i < id->size; i++)
+        hash = (hash ^ (unsigned char)id->data[i]) * UINT64_C(0x100000001b3);
+    return (unsigned long)(hash ^ hash >> 32);
+}
+
+static bool same_id(const void *left, const void *right) {
+    return span_equal(*(const struct span *)left, *(const struct span *)right);
+}
+
+/* There are no readers outside the lock to defer for. */
+static void free_table(void *table, size_t size, bool defer) {
+    (void)size;
+    (void)defer;
+    free(table);
+}
+
+static struct ck_malloc table_memory = {.malloc = malloc, .free = free_table};
+
+/* The rest of this part runs locked. */
+
+static struct remote *look_up(struct watchlist *watchlist, struct span id) {
+    struct span *const key = ck_hs_get(&watchlist->by_id, hash_id(&id, 0), &id);
+    return key ? CONTAINER_OF(key, struct remote, id) : NULL;
+}
+
+static void set_timed(struct remote *remote, bool timed) {
+    struct watchlist *const watchlist = remote->watchlist;
+    if (timed && !watchlist->timers_changed) bell_ring(watchlist->bell);
+    watchlist->timers_changed |= timed;
+    watchlist->timed = watchlist->timed + timed - remote->timed;
+    remote->timed = timed;
+}
+
+static void set_standing(struct remote *remote, bool stored, bool doubted) {
+    struct watchlist *const watchlist = remote->watchlist;
+    const bool was_due = remote->stored && remote->doubted;
+    const bool is_due = stored && doubted && remote->promise;
+    if (is_due && !watchlist->doubted) bell_ring(watchlist->bell);
+    if (is_due && !was_due) ring_append(&watchlist->doubted, &remote->link);
+    if (was_due && !is_due) ring_remove(&watchlist->doubted, &remote->link);
+    remote->stored = stored;
+    remote->doubted = doubted && remote->promise;
+}
+
+/* Returns the promise, for the caller to complete and release once it has unlocked; NULL if it is off
+ * already. */
+static precedo_promise *strike_off(struct remote *remote) {
+    struct watchlist *const watchlist = remote->watchlist;
+    precedo_promise *const promise = remote->promise;
+    if (!promise) return NULL;
+    remote->promise = NULL;
+    set_standing(remote, remote->stored, false);
+    set_timed(remote, false);
+
+    watchlist->grown |= ck_hs_count(&watchlist->by_id) > SMALL_TABLE / 2;
+    ck_hs_remove(&watchlist->by_id, hash_id(&remote->id, 0), &remote->id);
+    if (watchlist->grown && ck_hs_count(&watchlist->by_id) == 0)
+        watchlist->grown = !ck_hs_reset_size(&watchlist->by_id, SMALL_TABLE);
+    return promise;
+}
+
+/* ---- Lifetimes ---- */
+
+struct watchlist *watchlist_create(struct server *server) {
+    struct watchlist *const watchlist = malloc(sizeof *watchlist);
+    if (!watchlist) return NULL;
+    *watchlist =
+        (struct watchlist){.bell = bell_open(), .references = {1}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (watchlist->bell >= 0 && make_name(watchlist->name) &&
+        ck_hs_init(&watchlist->by_id, CK_HS_MODE_SPMC | CK_HS_MODE_OBJECT | CK_HS_MODE_DELETE, hash_id,
+                   same_id, &table_memory, SMALL_TABLE, 0)) {
+        watchlist->server = server_retain(server);
+        return watchlist;
+    }
+    if (watchlist->bell >= 0) bell_close(watchlist->bell);
+    free(watchlist);
+    return NULL;
+}
+
+static void watchlist_release(struct watchlist *watchlist) {
+    if (u32_add(&watchlist->references, (uint32_t)-1, ACQ_REL) != 1) return;
+    ck_hs_destroy(&watchlist->by_id);
+    bell_close(watchlist->bell);
+    server_release(watchlist->server);
+    free(watchlist);
+}
+
+void watchlist_close(struct watchlist *watchlist) {
+    watchlist_doubt_all(watchlist);
+    const struct watchlist *const delivered_before = delivered_here;
+    delivered_here = watchlist;
+    for (;;) {
+        pthread_mutex_lock(&watchlist->lock);
+        struct link *const first = watchlist->doubted;
+        precedo_promise *const promise = first ? strike_off(CONTAINER_OF(first, struct remote, link)) : NULL;
+        pthread_mutex_unlock(&watchlist->lock);
+        if (!promise) break;
+        precedo_promise_release(promise);
+    }
+    delivered_here = delivered_before;
+    watchlist_release(watchlist);
+}
+
+static struct remote *remote_create(struct watchlist *watchlist, struct span id,
+                                    precedo_promise_options options) {
+    struct remote *const remote = options.context = malloc(sizeof *remote + id.size + 1);
+    if (!remote) return NULL;
+    *remote = (struct remote){.watchlist = watchlist, .version = NO_VERSION, .unsettled = 1};
+    remote->id = (struct span){memcpy(remote->id_text, id.data, id.size), id.size};
+    remote->id_text[id.size] = '\0';
+    if (precedo_promise_create(&options, &remote->promise, &remote->future) != PRECEDO_OK) {
+        free(remote);
+        return NULL;
+    }
+    u32_add(&watchlist->references, 1, RELAXED); /* The cluster's reference keeps it alive. */
+    return remote;
+}
+
+void watchlist_drop_remote(void *remote) {
+    watchlist_release(((struct remote *)remote)->watchlist);
+    free(remote);
+}
+
+struct remote *watchlist_enter(struct watchlist *watchlist, struct span id, precedo_promise_options options) {
+    struct remote *const made = remote_create(watchlist, id, options);
+    if (!made) return NULL;
+    pthread_mutex_lock(&watchlist->lock);
+    const bool is_new = ck_hs_put(&watchlist->by_id, hash_id(&id, 0), &made->id);
+    struct remote *const known = is_new ? NULL : look_up(watchlist, id);
+    if (known) {
+        known->unsettled++;
+        precedo_future_retain(known->future);
+    }
+    pthread_mutex_unlock(&watchlist->lock);
+    if (is_new) return made;
+
+    precedo_promise_release(made->promise);
+    precedo_future_release(made->future);
+    return known;
+}
+
+precedo_future *watchlist_settle(struct remote *remote, enum settlement settlement) {
+    pthread_mutex_lock(&remote->watchlist->lock);
+    set_standing(remote, remote->stored || settlement != NOT_STORED,
+                 remote->doubted || settlement == STORED_UNSEEN);
+    precedo_promise *const unwanted = --remote->unsettled == 0 && !remote->stored ? strike_off(remote) : NULL;
+    pthread_mutex_unlock(&remote->watchlist->lock);
+    if (settlement != NOT_STORED) return remote->future;
+    precedo_promise_release(unwanted);
+    precedo_future_release(remote->future);
+    return NULL;
+}
+
+/* ---- News ---- */
+
+/* Locked. Notices come over several connections, so a later one may have overtaken this. */
+static void show(struct remote *remote, const struct notice *notice) {
+    if (notice->phase == PHASE_ENDED_AT_LENGTH) set_standing(remote, true, true);
+    if (notice->phase < PHASE_ENDED && notice->version <= remote->version) return;
+    remote->version = notice->version;
+    remote->stopping |= notice->phase == PHASE_STOPPING;
+    set_timed(remote, notice->timed);
+    precedo_promise_set_running(remote->promise, notice->phase >= PHASE_RUNNING && notice->attempts > 0,
+                                notice->attempts);
+    precedo_promise_set_progress(remote->promise, notice->progress);
+    precedo_promise_set_priority(remote->promise, notice->priority);
+}
+
+static void complete(precedo_promise *promise, const struct notice *notice) {
+    const struct ending ending = read_ending(notice->ending);
+    precedo_bytes *const output =
+        ending.has_output ? precedo_bytes_create(ending.output.data, ending.output.size) : NULL;
+    char *const message = ending.message.size > 0 ? strndup(ending.message.data, ending.message.size) : NULL;
+    if (ending.has_output && !output && notice->status == PRECEDO_OK)
+        precedo_promise_fail(promise, ENOMEM,
+                             "the job succeeded, but there is no memory here for its output");
+    else
+        precedo_promise_complete(promise, notice->status, ending.code, message, output);
+    free(message);
+    precedo_promise_release(promise);
+}
+
+bool watchlist_apply(struct watchlist *watchlist, const struct notice *notice) {
+    pthread_mutex_lock(&watchlist->lock);
+    struct remote *const remote = look_up(watchlist, notice->id);
+    if (remote) show(remote, notice);
+    precedo_promise *const ended = remote && notice->phase == PHASE_ENDED ? strike_off(remote) : NULL;
+    pthread_mutex_unlock(&watchlist->lock);
+    if (ended) complete(ended, notice);
+    return remote != NULL;
+}
+
+void watchlist_apply_to(struct remote *remote, const struct notice *notice) {
+    if (watchlist_apply(remote->watchlist, notice) || notice->phase != PHASE_ENDED) return;
+    /* Another thread has struck it off, and is about to complete it. */
+    precedo_future_get_for(remote->future, server_endpoint(remote->watchlist->server)->timeout, NULL);
+}
+
+void watchlist_lose(struct remote *remote) {
+    pthread_mutex_lock(&remote->watchlist->lock);
+    const bool cancelled = remote->stopping;
+    precedo_promise *const promise = strike_off(remote);
+    pthread_mutex_unlock(&remote->watchlist->lock);
+    if (promise && !cancelled)
+        precedo_promise_fail(promise, PRECEDO_JOB_LOST,
+                             "the server lost the job, or its result expired unseen");
+    precedo_promise_release(promise);
+}
+
+/* ---- The listener's chores ---- */
+
+void watchlist_doubt(struct remote *remote) {
+    pthread_mutex_lock(&remote->watchlist->lock);
+    set_standing(remote, remote->stored, true);
+    pthread_mutex_unlock(&remote->watchlist->lock);
+}
+
+void watchlist_doubt_all(struct watchlist *watchlist) {
+    pthread_mutex_lock(&watchlist->lock);
+    ck_hs_iterator_t iterator = CK_HS_ITERATOR_INITIALIZER;
+    for (void *key = NULL; ck_hs_next(&watchlist->by_id, &iterator, &key);) {
+        struct remote *const remote = CONTAINER_OF(key, struct remote, id);
+        remote->version = NO_VERSION; /* A server that restarted may have gone back a little. */
+        set_standing(remote, remote->stored, true);
+    }
+    pthread_mutex_unlock(&watchlist->lock);
+}
+
+bool watchlist_has_doubts(struct watchlist *watchlist) {
+    pthread_mutex_lock(&watchlist->lock);
+    const bool any = watchlist->doubted != NULL;
+    pthread_mutex_unlock(&watchlist->lock);
+    return any;
+}
+
+size_t watchlist_take_doubted(struct watchlist *watchlist, struct remote **remotes, size_t capacity) {
+    size_t count = 0;
+    pthread_mutex_lock(&watchlist->lock);
+    for (; count < capacity && watchlist->doubted; count++) {
+        struct remote *const remote = remotes[count] = CONTAINER_OF(watchlist->doubted, struct remote, link);
+        set_standing(remote, true, false);
+        precedo_future_retain(remote->future);
+    }
+    pthread_mutex_unlock(&watchlist->lock);
+    return count;
+}
+
+instant watchlist_plan_tick(struct watchlist *watchlist, instant planned) {
+    pthread_mutex_lock(&watchlist->lock);
+    if (watchlist->timers_changed) planned = 0;
+    if (watchlist->timed == 0) planned = NEVER;
+    watchlist->timers_changed = false;
+    pthread_mutex_unlock(&watchlist->lock);
+    return planned;
+}
