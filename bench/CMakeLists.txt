@@ -49,6 +49,7 @@ add_subdirectory(compose)
 add_subdirectory(overhead)
 add_subdirectory(shapes)
 add_subdirectory(operations)
+add_subdirectory(cluster)
 
 get_target_property(suites race SUITES)
 file(CONFIGURE OUTPUT suites.inc CONTENT "${suites}")

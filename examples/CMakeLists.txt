@@ -13,3 +13,7 @@ add_subdirectory(model)
 precedo_example(demo)
 precedo_example(timeout_and_stop)
 precedo_example(timeout_and_abandon)
+
+if(TARGET precedo_cluster)
+    add_subdirectory(cluster)
+endif()
