@@ -16,6 +16,7 @@
 #include <precedo/executor.h>
 #include <precedo/handler.h>
 #include <precedo/job.h>
+#include <precedo/map.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -59,6 +60,12 @@ PRECEDO_API precedo_status precedo_processes_create_sized(const precedo_processe
 PRECEDO_API precedo_status precedo_processes_submit_sized(precedo_processes *processes,
                                                           const precedo_call *call, const precedo_job *job,
                                                           size_t size, precedo_future **out);
+PRECEDO_API precedo_status precedo_processes_submit_map_sized(precedo_processes *processes,
+                                                              const precedo_map_options *options, size_t size,
+                                                              precedo_future **out);
+PRECEDO_API precedo_status precedo_processes_map_sized(precedo_processes *processes,
+                                                       const precedo_map_options *options, size_t size,
+                                                       precedo_map_results **results);
 /** @endcond */
 
 /** Starts the children, and returns once all are ready. They keep the environment and the working directory
@@ -102,6 +109,26 @@ PRECEDO_MUST_USE static inline precedo_status precedo_processes_submit(precedo_p
                                                                        const precedo_job *job,
                                                                        precedo_future **out) {
     return precedo_processes_submit_sized(processes, call, job, sizeof *job, out);
+}
+
+/** As precedo_submit_map(), but each item's input is a precedo_call, which precedo_processes_run() runs, and
+ * each result a precedo_bytes that the results own. The calls are not copied. The hooks run in the host.
+ *
+ * Leave `run` and `drop_result` NULL. Give `inputs`, whose `input_size` defaults to that of a precedo_call
+ * and may be that of a struct that begins with one, or have `next` produce pointers to calls.
+ */
+PRECEDO_MUST_USE static inline precedo_status precedo_processes_submit_map(precedo_processes *processes,
+                                                                           const precedo_map_options *options,
+                                                                           precedo_future **out) {
+    return precedo_processes_submit_map_sized(processes, options, sizeof *options, out);
+}
+
+/** As precedo_map(), for the same kind of map. If `processes` is NULL it uses a temporary set of copies of
+ * this program, and may then also return what precedo_processes_create() does. */
+PRECEDO_MUST_USE static inline precedo_status precedo_processes_map(precedo_processes *processes,
+                                                                    const precedo_map_options *options,
+                                                                    precedo_map_results **results) {
+    return precedo_processes_map_sized(processes, options, sizeof *options, results);
 }
 
 /** Does precedo_executor_destroy(), and returns what that does. With `PRECEDO_OK` every child has exited and

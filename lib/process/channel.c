@@ -32,9 +32,13 @@ int channel_create(struct channel *channel) {
     return -1;
 }
 
-bool channel_attach(struct channel *channel, int descriptor) {
+bool is_channel(int descriptor) {
     const int seals = fcntl(descriptor, F_GET_SEALS);
-    if (seals < 0 || (seals & SEALS) != SEALS || !map_mailbox(channel, descriptor, SIDE_CHILD)) return false;
+    return seals >= 0 && (seals & SEALS) == SEALS;
+}
+
+bool channel_attach(struct channel *channel, int descriptor) {
+    if (!is_channel(descriptor) || !map_mailbox(channel, descriptor, SIDE_CHILD)) return false;
     close(descriptor);
     return true;
 }

@@ -54,6 +54,8 @@ struct channel {
 /* Makes the host's end. Returns a descriptor to hand to the child and close, or -1 with errno set. */
 int channel_create(struct channel *channel);
 
+bool is_channel(int descriptor);
+
 /* Makes the child's end and closes `descriptor`. False, and nothing changes, if that is not a channel. */
 bool channel_attach(struct channel *channel, int descriptor);
 

@@ -10,6 +10,7 @@
 #include "base/sized.h"
 #include "process/call.h"
 #include "process/driver.h"
+#include "process/processes.h"
 #include "process/serve.h"
 
 struct precedo_processes {
@@ -127,13 +128,17 @@ precedo_executor *precedo_processes_executor(precedo_processes *processes) {
     return processes ? processes->executor : NULL;
 }
 
+int run_in_own_child(const precedo_call *call, precedo_bytes **output) {
+    const int fault = call_begin(call, output);
+    return fault ? fault : driver_run(own_driver, call, output);
+}
+
 static int run_in(const void *place, const precedo_call *call, precedo_bytes **output) {
     const precedo_processes *const processes = place;
-    const int fault = call_begin(call, output);
-    if (fault) return fault;
-    if (!processes || !own_driver || own_driver->rules != &processes->rules)
-        return precedo_fail(EPERM, "only a job of these processes' own executor may run a call in them");
-    return driver_run(own_driver, call, output);
+    if (processes && own_driver && own_driver->rules == &processes->rules)
+        return run_in_own_child(call, output);
+    if (output) *output = NULL;
+    return precedo_fail(EPERM, "only a job of these processes' own executor may run a call in them");
 }
 
 int precedo_processes_run(precedo_processes *processes, const precedo_call *call, precedo_bytes **output) {

@@ -19,11 +19,18 @@
 static pid_t host;            /* Set at load. 0 unless this is a child that has yet to serve. */
 static shared_u32 was_called; /* RELAXED: it carries no data. */
 
-/* Done at load, so that a child which is slow to reach `main` dies with its host too. */
-AT_LOAD static void tie_to_host(void) {
+/* False if the parent is not the host, or is so no longer. */
+static bool tie_to_host(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return getppid() == host;
+}
+
+/* At load, so that a child which never reaches precedo_child_main() dies with its host too. What it starts
+ * meanwhile inherits the variable and the channel, but does not lead the process group. */
+AT_LOAD static void find_host(void) {
     const char *const id = getenv(HOST_VARIABLE);
     host = id ? (pid_t)strtol(id, NULL, 10) : 0;
-    if (host && host == getppid()) prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (host && getpgrp() == getpid() && is_channel(CHANNEL_DESCRIPTOR) && !tie_to_host()) raise(SIGKILL);
 }
 
 bool child_main_was_called(void) {
@@ -102,9 +109,8 @@ static int serve(struct channel *channel, const precedo_handler *handlers) {
 
 /* Returns NULL, or what stands in the way. */
 static const char *settle_in(struct mailbox *mailbox) {
-    /* Again, as a change of user clears it. A host that died before this is no longer the parent. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != host) return "it is not the host's own child; a wrapper must exec the program";
+    /* Again, as a change of user undoes it. */
+    if (!tie_to_host()) return "it is not the host's own child; a wrapper must exec the program";
     host = 0;
     unsetenv(HOST_VARIABLE);
     thread_set_name(program_invocation_short_name, ""); /* Rather than "exe". */

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "process/child.h"
 #include "process/fixture.h"
 
 TestSuite(guest, .timeout = 60, .fini = finish);
@@ -65,6 +66,17 @@ Test(guest, nor_does_a_child_that_is_still_starting_up) {
     int count = 0;
     while (wait(NULL) > 0) count++;
     cr_assert_geq(count, 1);
+}
+
+Test(guest, nor_does_one_whose_host_died_before_it_was_loaded) {
+    struct command command;
+    struct child child;
+    cr_assert_eq(command_init(&command, TEST_PROGRAM, (const char *[]){"stall", NULL}), 0);
+    command.environment[0] = (char *)HOST_VARIABLE "=2147483647";
+    cr_assert_eq(child_start(&child, &command, 0), 0);
+    child_end(&child, NEVER);
+    cr_assert_eq(child.death.si_status, SIGKILL);
+    command_free(&command);
 }
 
 Test(guest, a_child_that_skips_child_main_starts_no_children) {

@@ -81,6 +81,17 @@ static void run_round(precedo_processes *processes) {
     for (int i = 0; i < IN_FLIGHT; i++) check(&flights[i]);
 }
 
+/* Needs a program that is its own child, as this one is. */
+static void map_on_a_temporary_set(void) {
+    precedo_call calls[] = {{"square_but_13", "12", 2}, {"square_but_13", "13", 2}};
+    precedo_map_results *results = NULL;
+    const precedo_map_options options = {.inputs = calls, .count = 2, .keep_going = true};
+    REQUIRE_STATUS(precedo_processes_map(NULL, &options, &results), PRECEDO_FAILED);
+    REQUIRE(strcmp(((const precedo_bytes *)results->values[0])->data, "144") == 0);
+    REQUIRE(results->failure_count == 1 && results->failures[0].code == PRECEDO_CHILD_DIED);
+    precedo_map_results_free(results);
+}
+
 /* The argument is the least number of rounds. */
 int main(int argc, char **argv) {
     precedo_child_main(test_handlers);
@@ -98,6 +109,7 @@ int main(int argc, char **argv) {
         run_round(processes);
     REQUIRE_OK(precedo_processes_destroy(processes));
     REQUIRE(stops_heard > 0);
+    map_on_a_temporary_set();
     REQUIRE(waitpid(-1, NULL, WNOHANG) == -1);
     printf("%u handlers heard a stop request\n", stops_heard);
     return 0;
