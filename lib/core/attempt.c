@@ -135,7 +135,7 @@ static void stop_run_clock(const struct attempt *attempt, struct verdict *verdic
     }
 }
 
-OUT_OF_LINE static void call_detailed_body(struct attempt *attempt, struct verdict *verdict) {
+OUT_OF_LINE HOT_PATH static void call_detailed_body(struct attempt *attempt, struct verdict *verdict) {
     precedo_future *const job = attempt->job;
     const struct details *const details = job_details(job);
     struct observer *const observer = details->ready_at ? executor_observer(job_executor(job)) : NULL;

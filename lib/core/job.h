@@ -207,6 +207,12 @@ static inline struct job_kind *job_kind(const precedo_future *job) {
     return job_has(job, JOB_DETAILED) ? ((struct details *)(job + 1))->kind : NULL;
 }
 
+/* For a job that may be cold: its parts then arrive with it, instead of one cache miss after another. */
+static inline void job_prefetch_parts(const precedo_future *job) {
+    __builtin_prefetch((const void *)((uintptr_t)job + sizeof *job));
+    __builtin_prefetch((const void *)((uintptr_t)job + sizeof *job + sizeof(struct details)), 1);
+}
+
 static inline void schedule_set_due(struct schedule *schedule, instant now, precedo_duration span) {
     schedule->set_at = now;
     schedule->due = instant_after(now, span);

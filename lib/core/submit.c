@@ -219,7 +219,7 @@ precedo_status job_submit(precedo_future *job, const precedo_job *description, s
     return hand_over(job, description->submit_timeout, role.place, out);
 }
 
-OUT_OF_LINE static precedo_status submit_described(precedo_executor *executor, int priority, precedo_fn *run,
+OUT_OF_LINE HOT_PATH static precedo_status submit_described(precedo_executor *executor, int priority, precedo_fn *run,
                                                    void *arg, precedo_future **out) {
     const precedo_job description = {.run = run, .arg = arg, .priority = priority};
     precedo_future *job = NULL;

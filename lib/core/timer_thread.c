@@ -74,7 +74,7 @@ static void *timer_main(void *arg) {
     return NULL;
 }
 
-static void start_from_this_thread(precedo_executor *executor) {
+OUT_OF_LINE static void start_from_this_thread(precedo_executor *executor) {
     const unsigned needed = executor->options.urgent_workers ? LANES : 1;
     lock_acquire(&executor->timer_start);
     while (executor->timer_count < needed &&
@@ -85,7 +85,7 @@ static void start_from_this_thread(precedo_executor *executor) {
     lock_release(&executor->timer_start);
 }
 
-static void start_from_timer_of(struct lane *lane, precedo_executor *executor) {
+OUT_OF_LINE static void start_from_timer_of(struct lane *lane, precedo_executor *executor) {
     lane_lock(lane);
     struct errand errand = {.next = lane->errands, .executor = executor};
     lane->errands = &errand;
