@@ -47,10 +47,17 @@ static bool stays_on(const struct listener *listener) {
     return listener->events & (JOB_SETTLED | JOB_CALLBACK);
 }
 
-static bool any_stays_on(struct link *listeners) {
-    for (struct link *link = listeners; link; link = ring_next(listeners, link))
-        if (stays_on(listener_at(link))) return true;
-    return false;
+/* Moves to `remaining` those that have more to hear, and returns whether any stays on. The others may be part
+ * of the job's kind, which the user's release can free as soon as the job is final. */
+static bool take_listeners(precedo_future *job, struct link **remaining) {
+    bool any_stays_on = false;
+    while (job->listeners) {
+        struct listener *const listener = listener_at(job->listeners);
+        ring_remove(&job->listeners, &listener->link);
+        if (stays_on(listener) || listener->events & JOB_ENDED) ring_append(remaining, &listener->link);
+        any_stays_on |= stays_on(listener);
+    }
+    return any_stays_on;
 }
 
 /* Returns whether the job is kept, now that its listeners have had their say. */
@@ -79,9 +86,8 @@ void job_stay_on(precedo_future *job, struct listener *listener) {
 static void publish(struct lane *lane, precedo_future *job, uint64_t started) {
     lane->totals.ended[job->outcome.status]++;
     if (job->listeners) job_notify(job, JOB_ENDING);
-    struct link *const listeners = job->listeners;
-    job->listeners = NULL;
-    bool keep = any_stays_on(listeners);
+    struct link *listeners = NULL;
+    bool keep = take_listeners(job, &listeners);
     const shared_u32 *const word = futex_low_half(&job->state);
 
     const uint64_t before = job_turn_final(job, started, keep);
