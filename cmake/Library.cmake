@@ -127,5 +127,10 @@ function(precedo_add_library name)
         endif()
     endforeach()
 
+    # A parent project builds an optional library only if it links or installs it.
+    if(NOT name STREQUAL "precedo" AND NOT PROJECT_IS_TOP_LEVEL AND NOT PRECEDO_INSTALL)
+        set_target_properties(${name} ${name}_static ${name}_objects PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+
     precedo_install_library(${name} "${arg_DESCRIPTION}" ${arg_PKG_CONFIG})
 endfunction()

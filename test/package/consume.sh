@@ -25,9 +25,17 @@ needs_shared_library() {
     [[ $(readelf --dynamic "$1") == *libprecedo.so* ]]
 }
 
+has_cluster() {
+    [[ -e $libdir/libprecedo-cluster.so ]]
+}
+
 way_find_package() {
     install_and_move
     build_with_cmake -Dprecedo_DIR="$libdir/cmake/precedo"
+    if has_cluster; then
+        build/cluster_shared
+        build/cluster_static
+    fi
 }
 
 way_pkg_config() {
@@ -35,6 +43,11 @@ way_pkg_config() {
     read -ra flags < <(pkg-config --cflags --libs precedo)
     "$CC" consumer/main.c "${flags[@]}" -o program
     LD_LIBRARY_PATH=$libdir ./program
+    if has_cluster; then
+        read -ra flags < <(pkg-config --cflags --libs precedo-cluster)
+        "$CC" consumer/cluster.c "${flags[@]}" -o program
+        LD_LIBRARY_PATH=$libdir ./program
+    fi
 }
 
 way_static() {

@@ -41,6 +41,13 @@ target_link_libraries(with_shared PRIVATE precedo::precedo)
 add_executable(with_static main.c)
 target_link_libraries(with_static PRIVATE precedo::precedo_static)
 
+if(TARGET precedo::cluster)
+    add_executable(cluster_shared cluster.c)
+    target_link_libraries(cluster_shared PRIVATE precedo::cluster)
+    add_executable(cluster_static cluster.c)
+    target_link_libraries(cluster_static PRIVATE precedo::cluster_static)
+endif()
+
 foreach(property INTERFACE_COMPILE_OPTIONS INTERFACE_COMPILE_DEFINITIONS INTERFACE_LINK_OPTIONS)
     foreach(library precedo::precedo precedo::precedo_static)
         get_target_property(imposed ${library} ${property})
