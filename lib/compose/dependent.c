@@ -316,7 +316,7 @@ static precedo_future *const *prerequisites(const precedo_future *job, size_t *c
 static bool may_never_end(const precedo_future *job) {
     if (job_is_final(job)) return false;
     if (job_executor(job) == registry_executor_of_promises()) return true;
-    if (job_schedule(job) && job_schedule(job)->period) return true;
+    if (job_is_periodic(job)) return true;
     return dependent_of(job) && u32_load(&dependent_of(job)->endless, RELAXED);
 }
 

@@ -21,7 +21,7 @@ struct verdict {
 static precedo_status objection_to(const precedo_future *job) {
     const struct schedule *const schedule = job_schedule(job);
     if (!schedule) return PRECEDO_OK;
-    if (schedule->period && job_executor(job)->phase != PHASE_OPEN) return PRECEDO_CANCELLED;
+    if (job_is_periodic(job) && job_executor(job)->phase != PHASE_OPEN) return PRECEDO_CANCELLED;
     const bool expired = schedule->start_within && !job_has(job, JOB_STARTED) && clock_now() >= schedule->due;
     return expired ? PRECEDO_EXPIRED : PRECEDO_OK;
 }
@@ -37,7 +37,8 @@ static void arm_run_limit(struct lane *lane, struct attempt *attempt, instant no
 
 OUT_OF_LINE static void start_run_clock(struct lane *lane, struct attempt *attempt,
                                         struct schedule *schedule) {
-    schedule->retry_pending = false;
+    struct repeat *const repeat = job_repeat(attempt->job);
+    if (repeat) repeat->retry_pending = false;
     if (!schedule->run_limit) return;
     const instant now = clock_now();
     u64_store(&attempt->started_at, (uint64_t)now, RELAXED);
@@ -169,7 +170,7 @@ OUT_OF_LINE static void put_back(struct lane *lane, const struct attempt *attemp
     } else {
         lane->totals.retried += sequel == SEQUEL_RETRY;
         job_set_progress(job, 0);
-        repeat_plan(job_schedule(job), sequel);
+        repeat_plan(job, sequel);
         job_enqueue_when_due(job);
     }
     if (sequel != SEQUEL_RESUME && lane->executor->phase != PHASE_OPEN && job_may_wait_forever(job))

@@ -27,9 +27,9 @@ precedo_status precedo_future_cancel_and_wait(precedo_future *future, void **res
 /* Steering */
 
 HOT_PATH bool precedo_future_cancel(precedo_future *future, bool interrupt) {
-if (future_check(future) != PRECEDO_OK) return false;
-job_prefetch_parts(future);
-if (job_is_final(future)) return false;
+    if (future_check(future) != PRECEDO_OK) return false;
+    job_prefetch_part(future);
+    if (job_is_final(future)) return false;
     if (job_methods(future)->cancel) return job_methods(future)->cancel(future, interrupt);
     struct lane *const lane = job_lock(future);
     const bool cancelled = job_cancel_locked(future, interrupt);

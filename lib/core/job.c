@@ -9,22 +9,17 @@
 #define PROGRESS_MASK (UINT64_C(0xfffff) << JOB_PROGRESS_SHIFT)
 #define PROGRESS_STEPS 1000000
 
-static_assert(sizeof(precedo_future) <= CACHE_LINE, "a plain job is one cache line");
-static_assert(sizeof(precedo_future) + sizeof(struct details) + sizeof(struct schedule) +
-                      sizeof(struct ration) <=
-                  POOL_MAX_SIZE,
-              "the largest job fits the pool");
+static_assert(sizeof(precedo_future) <= CACHE_LINE && sizeof(struct schedule) <= CACHE_LINE &&
+                  sizeof(struct details) <= CACHE_LINE && sizeof(struct repeat) <= CACHE_LINE &&
+                  sizeof(struct ration) <= CACHE_LINE,
+              "a job and each of its parts is one cache line");
+static_assert(5 * CACHE_LINE <= POOL_MAX_SIZE, "a job with every part fits the pool");
+static_assert((int)PRECEDO_FULL <= (int)JOB_STATUS, "every final status fits the state word");
 
 const struct job_methods *job_methods(const precedo_future *job) {
     static const struct job_methods none;
     const struct job_kind *const kind = job_kind(job);
     return kind ? kind->methods : &none;
-}
-
-size_t job_size(uint64_t flags) {
-    return sizeof(precedo_future) + (flags & JOB_DETAILED ? sizeof(struct details) : 0) +
-           (flags & JOB_SCHEDULED ? sizeof(struct schedule) : 0) +
-           (flags & JOB_RATIONED ? sizeof(struct ration) : 0);
 }
 
 /* RELAXED, as no other data is published through these bits. */
@@ -53,8 +48,8 @@ double job_progress(const precedo_future *job) {
 
 unsigned job_attempts(const precedo_future *job) {
     if (!job_has(job, JOB_STARTED) && job_place(job) != PLACE_RUNNING) return 0;
-    const struct schedule *const schedule = job_schedule(job);
-    return schedule ? 1 + schedule->retries_used - schedule->retry_pending : 1;
+    const struct repeat *const repeat = job_repeat(job);
+    return repeat ? 1 + repeat->retries_used - repeat->retry_pending : 1;
 }
 
 void job_drop_arg(precedo_future *job) {

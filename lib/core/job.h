@@ -25,15 +25,20 @@ enum place {
 
 /* The state word. Waiters sleep on the low half, so references coming and going do not disturb them. */
 enum {
-    JOB_STATUS = 0xf,       /* A precedo_status, once final. */
-    JOB_FINAL = 1 << 4,     /* Set once, locked. Its RELEASE pairs with the ACQUIRE in job_state. */
-    JOB_SLEEPERS = 1 << 5,  /* Whoever sets JOB_FINAL must wake the word. */
-    JOB_TAKEN = 1 << 6,     /* The result is no longer the future's to drop. */
-    JOB_STARTED = 1 << 7,   /* Set once it has left PLACE_RUNNING, or by an external job's owner. */
-    JOB_DETAILED = 1 << 8,  /* This bit and the next three are fixed at creation: struct details follows. */
-    JOB_SCHEDULED = 1 << 9, /* struct schedule follows that. */
-    JOB_RATIONED = 1 << 10, /* struct ration comes last. */
-    JOB_INTERNAL = 1 << 11, /* The library's own: outside max_queued and the failure report. */
+    JOB_STATUS = 0x7,      /* A precedo_status, once final. */
+    JOB_FINAL = 1 << 3,    /* Set once, locked. Its RELEASE pairs with the ACQUIRE in job_state. */
+    JOB_SLEEPERS = 1 << 4, /* Whoever sets JOB_FINAL must wake the word. */
+    JOB_TAKEN = 1 << 5,    /* The result is no longer the future's to drop. */
+    JOB_STARTED = 1 << 6,  /* Set once it has left PLACE_RUNNING, or by an external job's owner. */
+    JOB_INTERNAL = 1 << 7, /* The library's own: outside max_queued and the failure report. */
+
+    /* The parts that follow the record, in this order and a cache line each. Fixed at creation. A job with
+     * any of them has details too, unless all that it has is a delay. */
+    JOB_SCHEDULED = 1 << 8,
+    JOB_DETAILED = 1 << 9,
+    JOB_REPEATING = 1 << 10, /* Only with JOB_SCHEDULED. */
+    JOB_RATIONED = 1 << 11,
+
     JOB_PROGRESS_SHIFT = 12 /* Twenty bits of millionths. */
 };
 #define JOB_REFERENCE (UINT64_C(1) << 32) /* The library holds one until it has finished with the job. */
@@ -107,14 +112,18 @@ struct details {
     precedo_duration ran;
 };
 
-/* Changed only locked, and while the job runs only by its worker. */
+/* These two are changed only locked, and while the job runs only by its worker. */
+
 struct schedule {
     struct queue_item timer;
     instant due;    /* When the timer fires: the end of a delay, of start_within or of run_limit. */
-    instant beat;   /* When its first run, or a periodic job's current one, was due. */
-    instant set_at; /* When `due` was worked out. */
-    precedo_duration start_within, run_limit, run_spent, period;
-    precedo_duration retry_delay, retry_max_delay;
+    instant set_at; /* When that was worked out. */
+    precedo_duration start_within, run_limit, run_spent;
+};
+
+struct repeat {
+    instant beat; /* When a periodic job's current run was due. */
+    precedo_duration period, retry_delay, retry_max_delay;
     double retry_jitter;
     bool (*retry_if)(void *arg, precedo_status status, int code);
     unsigned retries, retries_used;
@@ -187,30 +196,48 @@ static inline struct lane *job_lane(const precedo_future *job) {
     return ptr_load(&job->lane, RELAXED);
 }
 
-/* Each of these is NULL for a job that lacks the part. */
+static inline size_t job_size(uint64_t flags) {
+    const int parts = !!(flags & JOB_SCHEDULED) + !!(flags & JOB_DETAILED) + !!(flags & JOB_REPEATING) +
+                      !!(flags & JOB_RATIONED);
+    return (size_t)(1 + parts) * CACHE_LINE;
+}
 
-static inline struct details *job_details(const precedo_future *job) {
-    return job_has(job, JOB_DETAILED) ? (struct details *)(job + 1) : NULL;
+/* This and the next five give NULL for a job that lacks the part. */
+static inline void *job_part(const precedo_future *job, uint64_t part) {
+    const uint64_t flags = u64_load(&job->state, RELAXED);
+    return flags & part ? (char *)job + job_size(flags & (part - 1)) : NULL;
 }
 
 static inline struct schedule *job_schedule(const precedo_future *job) {
-    return job_has(job, JOB_SCHEDULED) ? (struct schedule *)((struct details *)(job + 1) + 1) : NULL;
+    return job_part(job, JOB_SCHEDULED);
+}
+
+static inline struct details *job_details(const precedo_future *job) {
+    return job_part(job, JOB_DETAILED);
+}
+
+static inline struct repeat *job_repeat(const precedo_future *job) {
+    return job_part(job, JOB_REPEATING);
 }
 
 static inline struct ration *job_ration(const precedo_future *job) {
-    char *const after_details = (char *)(job + 1) + sizeof(struct details);
-    const size_t between = job_has(job, JOB_SCHEDULED) ? sizeof(struct schedule) : 0;
-    return job_has(job, JOB_RATIONED) ? (void *)(after_details + between) : NULL;
+    return job_part(job, JOB_RATIONED);
 }
 
 static inline struct job_kind *job_kind(const precedo_future *job) {
-    return job_has(job, JOB_DETAILED) ? ((struct details *)(job + 1))->kind : NULL;
+    const struct details *const details = job_details(job);
+    return details ? details->kind : NULL;
 }
 
-/* For a job that may be cold: its parts then arrive with it, instead of one cache miss after another. */
-static inline void job_prefetch_parts(const precedo_future *job) {
-    __builtin_prefetch((const void *)((uintptr_t)job + sizeof *job));
-    __builtin_prefetch((const void *)((uintptr_t)job + sizeof *job + sizeof(struct details)), 1);
+static inline bool job_is_periodic(const precedo_future *job) {
+    const struct repeat *const repeat = job_repeat(job);
+    return repeat && repeat->period;
+}
+
+/* For a job that may be cold: its first part then arrives with it, instead of one cache miss after another.
+ */
+static inline void job_prefetch_part(const precedo_future *job) {
+    __builtin_prefetch((const char *)job + CACHE_LINE);
 }
 
 static inline void schedule_set_due(struct schedule *schedule, instant now, precedo_duration span) {
@@ -219,13 +246,11 @@ static inline void schedule_set_due(struct schedule *schedule, instant now, prec
 }
 
 static inline precedo_future *job_of_schedule(struct schedule *schedule) {
-    return (precedo_future *)((struct details *)schedule - 1) - 1;
+    return (void *)((char *)schedule - CACHE_LINE);
 }
 
 /* Never NULL. */
 const struct job_methods *job_methods(const precedo_future *job);
-
-size_t job_size(uint64_t flags);
 
 /* Returns whether this call changed it. */
 bool job_set_flag(precedo_future *job, uint64_t flag, bool on);
@@ -235,7 +260,8 @@ double job_progress(const precedo_future *job);
 
 /* For its worker, while it runs. */
 static inline unsigned job_attempt_number(const precedo_future *job) {
-    return job_has(job, JOB_SCHEDULED) ? 1 + job_schedule(job)->retries_used : 1;
+    const struct repeat *const repeat = job_repeat(job);
+    return repeat ? 1 + repeat->retries_used : 1;
 }
 
 /* Locked, or once it has ended. */

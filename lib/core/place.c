@@ -99,7 +99,7 @@ void job_withdraw(precedo_future *job) {
 bool job_may_wait_forever(const precedo_future *job) {
     const enum place place = job_place(job);
     const struct schedule *const schedule = job_schedule(job);
-    if (schedule && (schedule->period || (place != PLACE_QUEUED && schedule->due == NEVER))) return true;
+    if (job_is_periodic(job) || (schedule && place != PLACE_QUEUED && schedule->due == NEVER)) return true;
     return place == PLACE_BLOCKED && job_methods(job)->may_wait_forever &&
            job_methods(job)->may_wait_forever(job);
 }

@@ -15,6 +15,6 @@ enum sequel {
 enum sequel repeat_choose(const precedo_future *job, struct outcome outcome);
 
 /* Locked. Sets the schedule up for a retry or the next period. */
-void repeat_plan(struct schedule *schedule, enum sequel sequel);
+void repeat_plan(precedo_future *job, enum sequel sequel);
 
 #endif

@@ -32,7 +32,10 @@ static bool needs_timer(const precedo_job *job) {
 
 static uint64_t flags_for(const precedo_executor *executor, const precedo_job *job, struct job_role role) {
     uint64_t flags = u32_load(&executor->job_flags, RELAXED) | (role.internal ? JOB_INTERNAL : 0);
-    if (job->retries || job->earlier_attempts || needs_timer(job)) flags |= JOB_DETAILED | JOB_SCHEDULED;
+    if (job->delay > 0) flags |= JOB_SCHEDULED;
+    if (limit_of(job->start_within) || limit_of(job->run_limit)) flags |= JOB_SCHEDULED | JOB_DETAILED;
+    if (job->retries || job->earlier_attempts || job->period)
+        flags |= JOB_SCHEDULED | JOB_DETAILED | JOB_REPEATING;
     if (job->drop_arg || job->drop_result || job->label || job->tag || role.kind) flags |= JOB_DETAILED;
     return flags;
 }
@@ -51,28 +54,32 @@ static precedo_future *allocate(struct lane *lane, uint64_t state, int priority,
     return job;
 }
 
-/* Field by field, as in attempt_begin. */
-static void fill_schedule(struct schedule *schedule, const precedo_job *job) {
+static void fill_schedule(struct schedule *schedule, struct repeat *repeat, const precedo_job *job) {
     const instant now = job->delay > 0 || job->period ? clock_now() : 0;
-    schedule->timer.place = QUEUE_OUTSIDE;
-    schedule->set_at = now;
-    schedule->beat = instant_after(now, job->delay);
-    schedule->due = job->delay > 0 ? schedule->beat : 0;
-    schedule->start_within = limit_of(job->start_within);
-    schedule->run_limit = limit_of(job->run_limit);
-    schedule->run_spent = 0;
-    schedule->period = job->period;
-    schedule->spacing = job->spacing;
-    schedule->retry_delay = job->retry_delay;
-    schedule->retry_max_delay = job->retry_max_delay;
-    schedule->retry_jitter = job->retry_jitter;
-    schedule->retry_if = job->retry_if;
-    schedule->retries = job->earlier_attempts + job->retries;
-    schedule->retries_used = job->earlier_attempts;
-    schedule->retry_pending = false;
+    const instant first_run = instant_after(now, job->delay);
+    *schedule = (struct schedule){
+        .timer.place = QUEUE_OUTSIDE,
+        .due = job->delay > 0 ? first_run : 0,
+        .set_at = now,
+        .start_within = limit_of(job->start_within),
+        .run_limit = limit_of(job->run_limit),
+    };
+    if (!repeat) return;
+    *repeat = (struct repeat){
+        .beat = first_run,
+        .period = job->period,
+        .retry_delay = job->retry_delay,
+        .retry_max_delay = job->retry_max_delay,
+        .retry_jitter = job->retry_jitter,
+        .retry_if = job->retry_if,
+        .retries = job->earlier_attempts + job->retries,
+        .retries_used = job->earlier_attempts,
+        .spacing = job->spacing,
+    };
 }
 
 static bool fill_parts(precedo_future *job, const precedo_job *description, struct job_kind *kind) {
+    if (job_schedule(job)) fill_schedule(job_schedule(job), job_repeat(job), description);
     struct details *const details = job_details(job);
     if (!details) return true;
     *details = (struct details){
@@ -82,7 +89,7 @@ static bool fill_parts(precedo_future *job, const precedo_job *description, stru
         .tag = description->tag,
         .kind = kind,
     };
-    if (job_schedule(job)) fill_schedule(job_schedule(job), description);
+
     if (job_ration(job)) *job_ration(job) = (struct ration){.job = job, .victim.place = QUEUE_OUTSIDE};
     return details->label || !description->label;
 }
@@ -219,8 +226,8 @@ precedo_status job_submit(precedo_future *job, const precedo_job *description, s
     return hand_over(job, description->submit_timeout, role.place, out);
 }
 
-OUT_OF_LINE HOT_PATH static precedo_status submit_described(precedo_executor *executor, int priority, precedo_fn *run,
-                                                   void *arg, precedo_future **out) {
+OUT_OF_LINE HOT_PATH static precedo_status
+submit_described(precedo_executor *executor, int priority, precedo_fn *run, void *arg, precedo_future **out) {
     const precedo_job description = {.run = run, .arg = arg, .priority = priority};
     precedo_future *job = NULL;
     if (out) *out = NULL;

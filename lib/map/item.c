@@ -87,7 +87,7 @@ static bool deserves_retry(const precedo_map_options *options, const precedo_ite
 /* The next item gets all the retries, and the first back-off. */
 static void renew_retries(const struct attempt *attempt) {
     struct lane *const lane = job_lock(attempt->job);
-    job_schedule(attempt->job)->retries_used = 0;
+    job_repeat(attempt->job)->retries_used = 0;
     lane_unlock(lane);
 }
 

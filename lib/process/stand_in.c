@@ -11,16 +11,17 @@ static struct attempt current;
 static struct mailbox *mailbox;
 
 static struct {
-    precedo_future job;
-    struct details details;
-    struct schedule schedule;
+    alignas(CACHE_LINE) precedo_future job;
+    alignas(CACHE_LINE) struct schedule schedule;
+    alignas(CACHE_LINE) struct details details;
+    alignas(CACHE_LINE) struct repeat repeat;
 } record;
 
 void stand_in_init(struct mailbox *shared) {
     mailbox = shared;
     lane->executor = &executor;
     worker = (struct worker){.lane = lane, .index = mailbox->worker_index};
-    record.job = (precedo_future){.lane = {lane}, .state = {JOB_DETAILED | JOB_SCHEDULED}};
+    record.job = (precedo_future){.lane = {lane}, .state = {JOB_SCHEDULED | JOB_DETAILED | JOB_REPEATING}};
     record.job.item.place = PLACE_ENDED;
 }
 
@@ -39,7 +40,7 @@ void stand_in_begin(unsigned attempt) {
     current = (struct attempt){.yields_above = {UINT64_MAX}, .job = &record.job, .worker = &worker};
     record.job.item.place = PLACE_RUNNING;
     record.job.attempt = &current;
-    record.schedule.retries_used = attempt - 1;
+    record.repeat.retries_used = attempt - 1;
     job_set_progress(&record.job, 0);
     heed_stop_request();
     lane_unlock(lane);
