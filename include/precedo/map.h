@@ -6,8 +6,9 @@
  * failure. An item that has not started is never tied to a worker, so slow items hold no others up.
  *
  * Inside an item, the calls of current.h are about that item. The calls of future.h treat a loop as a job
- * that is running while any of its items is, with two differences: its priority can be changed at any time
- * until it ends, and its progress is the share of its items that are over.
+ * that is running while any of its items is, with three differences: its priority can be changed until it
+ * ends, its progress is the share of its items that are over, and precedo_future_is_running() stays true from
+ * its first item to its end.
  *
  * A loop counts as one job against `max_queued` until it starts. One that is submitted with an urgent
  * priority may use the urgent workers too.

@@ -34,6 +34,12 @@ static inline bool lane_may_have_work_above(const struct lane *lane, uint64_t ur
            u64_load(&lane->overflow_urgency, RELAXED) > urgency;
 }
 
+/* Never less than any of those three, and found without a branch. */
+static inline uint64_t lane_urgency_ceiling(const struct lane *lane) {
+    return u64_load(&lane->inbox_urgency, RELAXED) | u64_load(&lane->queue_urgency, RELAXED) |
+           u64_load(&lane->overflow_urgency, RELAXED);
+}
+
 /* The rest need the lock. */
 
 /* Moves every job whose submit has returned from the inbox to the queue. */

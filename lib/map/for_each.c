@@ -16,9 +16,21 @@ struct for_each {
     void *context;
 };
 
+/* These two are most of the cost of an empty item, so each takes a single branch. */
+
+static bool went_plainly(const struct attempt *attempt, int code) {
+    const unsigned used = (unsigned)attempt->yielding | (unsigned)attempt->used_on_stop;
+    return !((uintptr_t)attempt->message | ((unsigned)code | used | u32_load(&attempt->stop, RELAXED)));
+}
+
+static bool nothing_is_more_urgent(const struct lane *lane, uint64_t urgency) {
+    return __builtin_expect(lane_urgency_ceiling(lane) <= urgency, true) ||
+           !lane_may_have_work_above(lane, urgency);
+}
+
 /* Runs items from `index` for as long as nothing at all happens, and comes to rest. A change of priority
  * recalls the range, so the urgency need not be read again. Returns false if the last item yielded. */
-static bool run_from(struct runner *runner, struct attempt *attempt, size_t index) {
+OUT_OF_LINE static bool run_from(struct runner *runner, struct attempt *attempt, size_t index) {
     const struct for_each *const each = CONTAINER_OF(runner->loop, struct for_each, loop);
     item_fn *const run = each->run;
     void *const context = each->context;
@@ -29,8 +41,8 @@ static bool run_from(struct runner *runner, struct attempt *attempt, size_t inde
     int code = 0;
     do {
         code = run(context, index++);
-    } while (!code && !attempt_was_used(attempt) && !u32_load(&attempt->stop, RELAXED) &&
-             !lane_may_have_work_above(lane, urgency) && range_advance(range, index));
+    } while (went_plainly(attempt, code) && nothing_is_more_urgent(lane, urgency) &&
+             range_advance(range, index));
 
     const struct item_end end = runner_end_item(attempt, code);
     if (end.outcome.status != PRECEDO_OK)
@@ -39,9 +51,16 @@ static bool run_from(struct runner *runner, struct attempt *attempt, size_t inde
     return !end.yielded;
 }
 
+/* The claim comes before the checks, so that whatever they miss recalls the range. */
 static int work(struct runner *runner, struct attempt *attempt) {
-    size_t index = 0;
-    while (!runner_must_leave(attempt) && runner_claim(runner, &index) && run_from(runner, attempt, index)) {
+    const bool one_item_only = runner_has_one_turn(attempt);
+    for (size_t index = 0; runner_claim(runner, &index);) {
+        if (runner_must_leave(attempt)) {
+            range_rest(runner_range(runner), index);
+            break;
+        }
+        if (one_item_only) range_recall(runner_range(runner));
+        if (!run_from(runner, attempt, index) || one_item_only) break;
     }
     return runner_leave(runner);
 }

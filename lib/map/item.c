@@ -128,12 +128,13 @@ static bool has_item_to_try(struct runner *runner, struct attempt *attempt) {
 
 int items_work(struct runner *runner, struct attempt *attempt) {
     struct map *const map = map_of(runner);
+    const bool one_item_only = runner_has_one_turn(attempt);
     enum step step = STEP_DONE;
     hooks_show_progress(map);
     while (!runner_must_leave(attempt) && has_item_to_try(runner, attempt)) {
         step = try_item(map, mapper_of(runner), attempt);
         hooks_show_progress(map);
-        if (step != STEP_DONE || must_take_turns(map)) break;
+        if (step != STEP_DONE || must_take_turns(map) || one_item_only) break;
     }
     feed_rest(runner);
     return step == STEP_RETRY ? -1 : runner_leave(runner);

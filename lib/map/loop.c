@@ -225,6 +225,7 @@ precedo_status loop_submit(precedo_executor *executor, struct loop *loop, const 
                                                .position = position,
                                                .progress = progress,
                                                .prerequisites = prerequisites,
+                                               .needs_this_thread = called_for,
                                                .destroy = destroy};
     loop->kind.methods = &methods;
     loop->executor = executor;

@@ -17,7 +17,7 @@ struct range {
     /* The index that the owner is on while it is busy, and otherwise the first that nobody has begun.
      * Written by the owner, and ordered by the fences or by `busy`. */
     alignas(CACHE_LINE) shared_u64 at;
-    shared_u64 limit; /* `end`, or 0 to make the owner claim its next index locked. Written locked. */
+    shared_u64 limit; /* `end`, or 0 to make the owner claim its next index locked. Set locked. */
     shared_u32 busy;  /* Set locked. The RELEASE that clears it pairs with the ACQUIRE in first_spare. */
     size_t end;       /* Locked. */
     bool frozen;      /* Locked: the owner is sure to see a limit of 0. */
@@ -36,12 +36,12 @@ static inline void range_rest(struct range *range, size_t index) {
     u32_store(&range->busy, false, RELEASE);
 }
 
-/* The rest are locked. */
-
-/* Has the owner rest when its item returns. */
+/* Locked, or for the owner: has the owner rest when its item returns. */
 static inline void range_recall(struct range *range) {
     u64_store(&range->limit, 0, RELAXED);
 }
+
+/* The rest are locked. */
 
 /* Makes the resting owner of `own` busy with an index, taken from another if need be. False if none is left.
  */

@@ -49,6 +49,11 @@ bool runner_must_leave(struct attempt *attempt) {
            (attempt_may_have_to_yield(attempt) && attempt_must_yield(attempt));
 }
 
+bool runner_has_one_turn(const struct attempt *attempt) {
+    return attempt->worker->lane->executor->options.oldest_every && !attempt->outer &&
+           u64_load(&attempt->yields_above, RELAXED) == UINT64_MAX;
+}
+
 bool runner_claim(struct runner *runner, size_t *index) {
     struct loop *const loop = runner->loop;
     lock_acquire(&loop->lock);

@@ -23,11 +23,6 @@ static inline struct range *runner_range(const struct runner *runner) {
     return &runner->loop->ranges[runner->index];
 }
 
-/* Whether the item that just returned has left anything for runner_end_item to clear. */
-static inline bool attempt_was_used(const struct attempt *attempt) {
-    return attempt->message || attempt->yielding || attempt->used_on_stop;
-}
-
 /* How a call of the user's code went. */
 struct item_end {
     struct outcome outcome;
@@ -40,6 +35,9 @@ struct item_end runner_end_item(struct attempt *attempt, int code);
 
 /* Whether it has been interrupted, or should give its worker up. */
 bool runner_must_leave(struct attempt *attempt);
+
+/* Whether the starvation guard started it. It would never be told to yield, so it runs one item only. */
+bool runner_has_one_turn(const struct attempt *attempt);
 
 /* Makes a resting runner busy with an index. False if the loop is closed or has none left. */
 bool runner_claim(struct runner *runner, size_t *index);

@@ -218,3 +218,22 @@ Test(attempts, all_of_it_works_inside_a_job_on_one_worker) {
     cr_assert_eq(finish(submit(executor, 0, run_map_with_retries, executor)), PRECEDO_OK);
     end_executor(executor);
 }
+
+static void wait_for_own_map(void *context, precedo_item *item) {
+    (void)item;
+    REQUIRE_STATUS(precedo_future_get(((struct own_map *)context)->future, NULL), PRECEDO_DEADLOCK);
+}
+
+Test(attempts, a_hook_that_waits_for_its_map_runs_no_other_item) {
+    precedo_executor *executor = EXECUTOR(.workers = 2);
+    struct gate other_worker = {0};
+    hold_workers(executor, &other_worker, 1);
+    struct own_map own = {0};
+    const precedo_map_options options = {
+        .run = item_count, .context = &own, .count = 4, .finish = wait_for_own_map, .drop_result = drop_box};
+    REQUIRE_OK(precedo_submit_map(executor, &options, &own.future));
+    cr_assert_eq(results_of(own.future, PRECEDO_OK)->succeeded, 4);
+    precedo_future_release(own.future);
+    gate_open(&other_worker);
+    end_executor(executor);
+}

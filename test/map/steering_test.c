@@ -183,3 +183,58 @@ Test(steering, a_loop_is_evicted_whole) {
     precedo_future_release(loop);
     end_executor(executor);
 }
+
+static int mark_item(void *unused, precedo_item *item) {
+    (void)unused;
+    trail_add((const char[]){(char)('0' + item->index), '\0'});
+    return 0;
+}
+
+Test(steering, the_starvation_guard_grants_one_item_at_a_time) {
+    for (int as_map = 0; as_map < 2; as_map++) {
+        precedo_executor *executor = EXECUTOR(.workers = 1, .oldest_every = 2);
+        struct tally tally = {0};
+        gate_open(&tally.gate);
+        precedo_executor_pause(executor);
+        precedo_future *loop = as_map ? MAP(executor, .run = mark_item, .count = 4, .priority = 1)
+                                      : start_loop(executor, 1, 4, mark_index, &tally);
+        for (int i = 0; i < 2; i++) post(executor, 0, job_mark, MARK("u"));
+        end_executor(executor);
+        cr_assert_str_eq(trail_take(), "u0u123");
+        cr_assert_eq(finish(loop), PRECEDO_OK);
+    }
+}
+
+static int require_all_ran(void *tally, void **result) {
+    (void)result;
+    return counter_read(&((struct tally *)tally)->ran) != 100;
+}
+
+Test(steering, a_loop_is_a_prerequisite_and_a_member_like_any_job) {
+    precedo_executor *executor = EXECUTOR(.workers = 2);
+    struct tally tally = {0};
+    precedo_group *group = NULL;
+    precedo_completions *queue = NULL;
+    REQUIRE_OK(precedo_group_create(executor, &group));
+    REQUIRE_OK(precedo_completions_create(&queue));
+    precedo_executor_pause(executor);
+
+    precedo_future *kept = start_loop(executor, PRECEDO_BATCH, 100, index_count, &tally);
+    precedo_future *dropped = start_loop(executor, PRECEDO_BATCH, 100, index_forbidden, NULL);
+    precedo_future *next =
+        SUBMIT(executor, .run = require_all_ran, .arg = &tally, .after = &kept, .after_count = 1);
+    cr_assert_eq(precedo_future_priority(kept), PRECEDO_NORMAL);
+    REQUIRE_OK(precedo_completions_add(queue, kept, NULL));
+    REQUIRE_OK(precedo_group_add(group, dropped));
+    REQUIRE_OK(precedo_group_cancel(group, false, NULL));
+    cr_assert(precedo_future_is_cancelled(dropped));
+
+    precedo_executor_resume(executor);
+    cr_assert_eq(precedo_completions_wait(queue, PATIENCE), PRECEDO_OK);
+    cr_assert_eq(finish(next), PRECEDO_OK);
+    cr_assert_eq(finish(kept), PRECEDO_OK);
+    precedo_future_release(dropped);
+    precedo_completions_destroy(queue);
+    precedo_group_release(group);
+    end_executor(executor);
+}
