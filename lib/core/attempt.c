@@ -274,7 +274,7 @@ OUT_OF_LINE bool attempt_must_yield(struct attempt *attempt) {
     lane->promised -= worker->promised_to_yield;
     size_t takers = lane_spare_workers(lane);
     if (lane_is_urgent(lane))
-        takers += u32_load(&lane->executor->lanes[LANE_ORDINARY].spare_workers, RELAXED);
+        takers += u64_load(&lane->executor->lanes[LANE_ORDINARY].spare_workers, RELAXED);
 
     const bool must = count_more_urgent(lane, u64_load(&attempt->yields_above, RELAXED), takers) > takers;
     worker->promised_to_yield = must;

@@ -65,7 +65,7 @@ struct lane {
     shared_u64
         overflow_urgency; /* These two are the urgent lane's word to the ordinary one, under its own lock: */
     shared_u64 overflow;  /* the jobs that it has no worker for. */
-    shared_u32 spare_workers;   /* The ordinary lane's word to the urgent one. */
+    shared_u64 spare_workers;   /* The ordinary lane's word to the urgent one. */
     precedo_executor *executor; /* Constant. */
 
     alignas(CACHE_LINE) struct lock

@@ -236,8 +236,8 @@ static void publish_hint(shared_u64 *hint, uint64_t value) {
     if (u64_load(hint, RELAXED) != value) u64_store(hint, value, RELAXED);
 }
 
-/* The swap takes the part of a submitter's in the protocol above. Returns whether there is an overflow. */
-OUT_OF_LINE static bool publish_overflow(const struct lane *urgent, uint64_t urgency) {
+/* The swap takes the part of a submitter's in the protocol above. */
+static void publish_overflow(const struct lane *urgent, uint64_t urgency) {
     struct lane *const ordinary = &urgent->executor->lanes[LANE_ORDINARY];
     const size_t spare = lane_spare_workers(urgent);
     const size_t overflow = urgency && urgent->queue.count > spare ? urgent->queue.count - spare : 0;
@@ -245,7 +245,6 @@ OUT_OF_LINE static bool publish_overflow(const struct lane *urgent, uint64_t urg
     if (!overflow) urgency = 0;
     if (u64_load(&ordinary->overflow_urgency, RELAXED) != urgency)
         u64_swap(&ordinary->overflow_urgency, urgency, SEQ_CST);
-    return overflow > 0;
 }
 
 static void release_and_wake(struct lane *lane) {
@@ -265,7 +264,14 @@ static void release_and_wake(struct lane *lane) {
     }
 }
 
-/* Returns whether the ordinary lane has to hear of an overflow. */
+OUT_OF_LINE static void tell_other_lane(struct lane *lane, uint64_t urgency) {
+    if (lane_is_urgent(lane))
+        publish_overflow(lane, urgency);
+    else
+        publish_hint(&lane->spare_workers, lane_spare_workers(lane));
+}
+
+/* Returns whether there are two lanes in use. */
 static bool unlock(struct lane *lane) {
     const precedo_executor *const executor = lane->executor;
     const bool has_work = lane->queue.count && !executor->paused;
@@ -273,19 +279,23 @@ static bool unlock(struct lane *lane) {
     publish_hint(&lane->queue_urgency, urgency);
     keep_a_worker_looking(lane, has_work);
 
-    bool overflows = false;
-    if (executor->options.urgent_workers) {
-        if (lane_is_urgent(lane))
-            overflows = publish_overflow(lane, urgency);
-        else
-            u32_store(&lane->spare_workers, lane_spare_workers(lane), RELAXED);
-    }
+    const bool two_lanes = executor->options.urgent_workers;
+    if (two_lanes) tell_other_lane(lane, urgency);
     release_and_wake(lane);
-    return overflows;
+    return two_lanes;
+}
+
+/* The urgent lane must never wait for the ordinary lock, so it only tries, and a holder comes here after its
+ * release. Adding nothing pairs with the swap in publish_overflow: either the holder sees the overflow, or
+ * the urgent lane sees the release. */
+OUT_OF_LINE static void wake_for_overflow(struct lane *ordinary) {
+    while (u32_load(&ordinary->needs_waking, SEQ_CST) && u64_add(&ordinary->overflow_urgency, 0, SEQ_CST) &&
+           lock_try(&ordinary->lock))
+        unlock(ordinary);
 }
 
 void lane_unlock(struct lane *lane) {
-    if (unlock(lane)) wake_if_needed(&lane->executor->lanes[LANE_ORDINARY]);
+    if (unlock(lane)) wake_for_overflow(&lane->executor->lanes[LANE_ORDINARY]);
 }
 
 void lane_unlock_inner(struct lane *urgent) {
