@@ -58,6 +58,7 @@ static int arrange_descriptors(posix_spawn_file_actions_t *actions, int director
 static void arrange_signals(posix_spawnattr_t *attributes) {
     sigset_t signals;
     sigemptyset(&signals);
+    sigaddset(&signals, SIGTTOU); /* Or under `stty tostop` its first print would freeze it. */
     posix_spawnattr_setsigmask(attributes, &signals);
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(attributes, &signals);

@@ -5,6 +5,9 @@ target_link_libraries(test_process_program PRIVATE precedo_checked)
 precedo_criterion_test(process SOURCES
     call_test.c crash_test.c frame_test.c guest_test.c map_test.c set_test.c fixture.c frame_check.c handlers.c)
 target_compile_definitions(test_process PRIVATE TEST_PROGRAM="$<TARGET_FILE:test_process_program>")
+if(PRECEDO_SANITIZE)
+    target_compile_definitions(test_process PRIVATE SANITIZED)
+endif()
 add_dependencies(test_process test_process_program)
 
 precedo_plain_test(process_stress SOURCES stress.c handlers.c LINK precedo_test_support)

@@ -1,4 +1,5 @@
 /* Children that die, hang or go wrong. */
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,6 +111,17 @@ Test(crash, a_child_that_overwrites_its_channel_is_replaced) {
     assert_failure(submit("scribble", "1", (precedo_job){0}), PRECEDO_CHILD_DIED, "malformed frame");
     cr_assert_eq(ask("count_calls", ""), 1);
 }
+
+#ifndef SANITIZED /* A sanitizer cannot run without address space. */
+Test(crash, a_child_with_no_memory_for_an_input_says_so_and_carries_on) {
+    start((precedo_processes_options){0});
+    assert_output(submit("lose_memory", "", (precedo_job){0}), PRECEDO_OK, "");
+    static char input[4 << 20];
+    memset(input, 'x', sizeof input - 1);
+    assert_failure(submit("echo", input, (precedo_job){0}), ENOMEM, "no memory for the input");
+    assert_output(submit("echo", "small", (precedo_job){0}), PRECEDO_OK, "small");
+}
+#endif
 
 Test(crash, jobs_fail_while_no_child_can_start_and_then_recover) {
     char path[] = "/tmp/precedo-test-XXXXXX";

@@ -180,6 +180,9 @@ Test(guest, a_child_starts_with_ordinary_signals_in_a_group_of_its_own) {
     signal(SIGTERM, SIG_IGN);
     start((precedo_processes_options){0});
     cr_assert(ask("hears_signal", "15") && ask("hears_signal", "14"));
+    char ttou[12];
+    snprintf(ttou, sizeof ttou, "%d", SIGTTOU);
+    cr_assert_not(ask("hears_signal", ttou));
     const pid_t pid = (pid_t)ask("tell_pid", "");
     cr_assert_eq(getpgid(pid), pid);
 }

@@ -148,6 +148,10 @@ HANDLER(leave) {
     _exit(number_in(input));
 }
 
+HANDLER(lose_memory) {
+    return setrlimit(RLIMIT_AS, &(struct rlimit){0});
+}
+
 HANDLER(count_calls) {
     static long calls;
     return answer(output, ++calls);
@@ -240,6 +244,7 @@ const precedo_handler test_handlers[] = {
     ENTRY(poll_until_stopped), ENTRY(block_until_stopped), ENTRY(hang), ENTRY(die), ENTRY(die_until_attempt),
     ENTRY(square_but_13), ENTRY(leave), ENTRY(count_calls), ENTRY(tell_pid), ENTRY(tell_nice),
     ENTRY(tell_variable), ENTRY(tell_directory), ENTRY(count_descriptors), ENTRY(hears_signal), ENTRY(print),
-    ENTRY(close_everything), ENTRY(start_sleeper), ENTRY(scribble), ENTRY(use_threads), {0},
+    ENTRY(close_everything), ENTRY(start_sleeper), ENTRY(scribble), ENTRY(use_threads),
+    ENTRY(lose_memory), {0},
 };
 /* clang-format on */
