@@ -37,8 +37,8 @@ typedef struct precedo_group_counts {
 PRECEDO_API PRECEDO_MUST_USE precedo_status precedo_group_create(precedo_executor *executor,
                                                                  precedo_group **out);
 
-/** Adds a job that has been submitted to the group's executor. One that is final is only counted. A job may
- * be in several groups, and counts twice in one that it joins twice.
+/** Adds a job that has been submitted to the group's executor. A job may be in several groups. Adding a
+ * member changes nothing, and adding a job that is final only adds to the counts.
  *
  * @return `PRECEDO_OK`, `PRECEDO_INVALID`, `PRECEDO_NO_RESOURCES` or `PRECEDO_FORKED`.
  */

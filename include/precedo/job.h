@@ -116,10 +116,10 @@ typedef struct precedo_job {
      * executor, or promises. The array is copied, and the futures are retained until the job ends: see
      * precedo_prerequisite().
      *
-     * Meanwhile the job lends its priority to those that are less urgent, and they to their own
-     * prerequisites. A loan follows the job's priority and ends with it. Cancelling the job does not cancel
-     * them. A drain cancels the job if it is waiting, however indirectly, for a promise or another executor's
-     * periodic job. */
+     * Meanwhile the job lends its priority, memory allowing, to those that are less urgent, and they to their
+     * own prerequisites. A loan follows the job's priority and ends with it. Cancelling the job does not
+     * cancel them. A drain cancels the job if it waits, however indirectly, for a promise or a periodic job.
+     */
     precedo_future *const *after;
     size_t after_count;            /**< How many futures `after` has. */
     precedo_after_rule after_rule; /**< Whether they have to succeed. */

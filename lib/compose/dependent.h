@@ -1,4 +1,4 @@
-/* A job that starts after others. "Locked" means the lock of its own lane. */
+/* A job that starts after others. */
 #ifndef PRECEDO_COMPOSE_DEPENDENT_H
 #define PRECEDO_COMPOSE_DEPENDENT_H
 
@@ -19,16 +19,5 @@ precedo_status dependent_submit(struct dependent *dependent, precedo_future *job
 
 /* For one whose job was refused, or never made. */
 void dependent_discard(struct dependent *dependent);
-
-/* Dependents whose prerequisites have yet to hear of a change. Zero is empty. */
-struct visits {
-    struct dependent *first;
-};
-
-/* job_reprioritise, for any job that may be a dependent. */
-void reprioritise_and_lend(precedo_future *job, int priority, struct visits *visits);
-
-/* With no lock. Passes the changes on, as far as they reach. */
-void visits_make(struct visits *visits);
 
 #endif

@@ -113,6 +113,16 @@ void member_announce(precedo_group *group) {
     }
 }
 
+/* Locked, for a job that is not final. */
+static bool is_member(const precedo_future *job, const precedo_group *group) {
+    for (struct link *link = job->listeners; link; link = ring_next(job->listeners, link)) {
+        struct listener *const listener = listener_at(link);
+        if (listener->notify == hear && CONTAINER_OF(listener, struct member, listener)->group == group)
+            return true;
+    }
+    return false;
+}
+
 precedo_status precedo_group_add(precedo_group *group, precedo_future *future) {
     precedo_status status = future_check(future);
     if (status == PRECEDO_OK) status = group_check_for(group, job_executor(future));
@@ -121,14 +131,17 @@ precedo_status precedo_group_add(precedo_group *group, precedo_future *future) {
     if (!listener) return PRECEDO_NO_RESOURCES;
 
     struct lane *const lane = job_lock(future);
-    hear(listener, future, JOB_ACCEPTED);
-    if (job_is_final(future)) {
-        hear(listener, future, JOB_ENDING);
-        hear(listener, future, JOB_ENDED);
-    } else {
+    const bool final = job_is_final(future);
+    const bool joins = !final && !is_member(future, group);
+    if (final) group->rolls[lane_is_urgent(lane)].ended[future->outcome.status]++;
+    if (joins) {
         job_add_listener(future, listener);
+        hear(listener, future, JOB_ACCEPTED);
     }
     lane_unlock(lane);
-    member_announce(group);
+    if (joins)
+        member_announce(group);
+    else
+        member_discard(listener);
     return PRECEDO_OK;
 }

@@ -51,7 +51,7 @@ struct listener *member_create(precedo_group *group, precedo_future *job);
 /* With no lock, once the job has been submitted. It may be gone by then. */
 void member_announce(precedo_group *group);
 
-/* For a job that was refused. */
+/* For a job that was refused, or does not join after all. */
 void member_discard(struct listener *listener);
 
 #endif

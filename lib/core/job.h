@@ -74,6 +74,8 @@ struct precedo_future {
     shared_u64 state;
 };
 
+typedef void drain_fn(precedo_executor *executor);
+
 /* What a higher layer changes about a job. Any of these may be NULL. */
 struct job_methods {
     /* These replace the public calls, and hold no lock. The future is not inherited through a fork. */
@@ -84,8 +86,9 @@ struct job_methods {
     double (*progress)(const precedo_future *job);
     /* Locked, while it is blocked or external: the jobs that it waits for, of which some may be NULL. */
     precedo_future *const *(*prerequisites)(const precedo_future *job, size_t *count);
-    /* Locked, while it is blocked: whether a drain has to cancel it. */
-    bool (*may_wait_forever)(const precedo_future *job);
+    /* With no lock, once, if a drain begins while such jobs are blocked: cancels those that could wait for
+     * ever. */
+    drain_fn *finish_drain;
     /* Locked: whether only the calling thread could end it. */
     bool (*needs_this_thread)(const precedo_future *job);
     /* Locked, on its worker: it waits again, after a yield or for a retry. This may move it or end it. */

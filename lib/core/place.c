@@ -97,11 +97,9 @@ void job_withdraw(precedo_future *job) {
 }
 
 bool job_may_wait_forever(const precedo_future *job) {
-    const enum place place = job_place(job);
+    const bool held = job_place(job) == PLACE_DELAYED || job_place(job) == PLACE_BLOCKED;
     const struct schedule *const schedule = job_schedule(job);
-    if (job_is_periodic(job) || (schedule && place != PLACE_QUEUED && schedule->due == NEVER)) return true;
-    return place == PLACE_BLOCKED && job_methods(job)->may_wait_forever &&
-           job_methods(job)->may_wait_forever(job);
+    return job_is_periodic(job) || (held && schedule && schedule->due == NEVER);
 }
 
 void job_rehome(precedo_future *job) {

@@ -20,7 +20,7 @@ void job_unblock(precedo_future *job);
 /* From wherever it waits to nowhere. It keeps its place in the bound. */
 void job_withdraw(precedo_future *job);
 
-/* Whether only a cancel is sure to end this waiting job. */
+/* Whether only a cancel is sure to end this job, whatever becomes of its prerequisites. */
 bool job_may_wait_forever(const precedo_future *job);
 
 /* These two need both locks, and a job that has not ended. */

@@ -23,11 +23,12 @@ void precedo_executor_resume(precedo_executor *executor) {
 
 /* A cancel under the lock ends no other job, so the next link stays valid. A periodic job that is queued or
  * running is cancelled by its worker. */
-static void cancel_what_may_wait_forever(struct lane *lane) {
+static void cancel_what_may_wait_forever(struct lane *lane, drain_fn **finish) {
     const struct link *const last = lane->held ? lane->held->prev : NULL;
     for (struct link *next = lane->held; next;) {
         precedo_future *const job = job_at(next);
         next = next == last ? NULL : next->next;
+        if (job_methods(job)->finish_drain) *finish = job_methods(job)->finish_drain;
         if (job_may_wait_forever(job)) job_end_unrun(job, PRECEDO_CANCELLED);
     }
 }
@@ -48,7 +49,7 @@ static void interrupt_what_runs(const precedo_executor *executor) {
             job_request_stop(attempt->job, PRECEDO_CANCELLED);
 }
 
-static void enter_phase(precedo_executor *executor, enum phase phase) {
+static void enter_phase(precedo_executor *executor, enum phase phase, drain_fn **finish) {
     executor->phase = phase;
     executor->paused = false;
     if (phase == PHASE_ABORTED) interrupt_what_runs(executor);
@@ -59,15 +60,17 @@ static void enter_phase(precedo_executor *executor, enum phase phase) {
         if (phase == PHASE_ABORTED)
             cancel_what_waits(lane);
         else
-            cancel_what_may_wait_forever(lane);
+            cancel_what_may_wait_forever(lane, finish);
     }
 }
 
 void precedo_executor_shutdown(precedo_executor *executor, precedo_shutdown mode) {
     if (executor_check(executor) != PRECEDO_OK) return;
     const enum phase phase = mode == PRECEDO_ABORT ? PHASE_ABORTED : PHASE_DRAINING;
+    drain_fn *finish = NULL;
     executor_lock(executor);
-    if (phase > executor->phase) enter_phase(executor, phase);
+    if (phase > executor->phase) enter_phase(executor, phase, &finish);
     executor_unlock(executor);
+    if (finish) finish(executor);
     chores_run();
 }
