@@ -12,7 +12,7 @@ static void mark_counted(struct lane *lane, precedo_future *job) {
     ration->counted = true;
     if (lane->executor->options.on_full != PRECEDO_EVICT) return;
     ration->victim.priority = -1 - job->item.priority;
-    queue_insert(&lane->victims, &ration->victim, --lane->victim_ticket);
+    queue_push_ahead(&lane->victims, &ration->victim);
 }
 
 bool bound_try_enter(struct lane *lane, precedo_future *job) {

@@ -94,7 +94,7 @@ struct lane {
     unsigned starts_since_oldest;
 
     struct queue victims; /* The bound: jobs in the order of eviction, and submits that wait for room. */
-    uint64_t victim_ticket;
+
     struct {
         unsigned waiters;
         shared_u32 signal;

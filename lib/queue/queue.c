@@ -172,16 +172,26 @@ static uint64_t take_tickets(struct queue *queue) {
     return queue->next_ticket += RUN_LENGTH;
 }
 
-void queue_push(struct queue *queue, struct queue_item *item) {
+static void push(struct queue *queue, struct queue_item *item, bool ahead) {
     queue->count++;
     uint32_t *const id = open_run_for(queue, item->priority);
     struct run *const run = *id ? &queue->runs[*id] : NULL;
     if (run && run->room && run->last_priority == item->priority) {
         run->room--;
         join_run(queue, *id, item);
+        if (ahead) run->items = &item->link;
     } else {
-        *id = open_run(queue, item, take_tickets(queue), RUN_LENGTH - 1);
+        const uint64_t ticket = take_tickets(queue);
+        *id = open_run(queue, item, ahead ? UINT64_MAX - ticket : ticket, RUN_LENGTH - 1);
     }
+}
+
+void queue_push(struct queue *queue, struct queue_item *item) {
+    push(queue, item, false);
+}
+
+void queue_push_ahead(struct queue *queue, struct queue_item *item) {
+    push(queue, item, true);
 }
 
 /* Both of these add a chain, and return whether its priorities were too many for runs of one priority each.

@@ -36,6 +36,9 @@ void queue_push(struct queue *queue, struct queue_item *item);
 /* The same for each of a chain of items, linked through link.next and ended by NULL. */
 void queue_push_all(struct queue *queue, struct link *chain, size_t count);
 
+/* Adds an item ahead of its equals, to a queue that is filled in no other way. */
+void queue_push_ahead(struct queue *queue, struct queue_item *item);
+
 /* Adds an item at a given place among its equals. The ticket is 0, or one that it had at the front; or else
  * the queue never sees queue_push and the tickets are the caller's own. */
 void queue_insert(struct queue *queue, struct queue_item *item, uint64_t ticket);

@@ -78,3 +78,17 @@ Test(queue, a_ticket_outlives_a_trim) {
     queue_insert(&queue, &items[0], ticket);
     pop_range(0, 3);
 }
+
+Test(queue, pushing_ahead_puts_the_newest_of_equals_first) {
+    enum {
+        PRIORITIES = 3,
+        EACH = 1000
+    };
+    for (int i = 0; i < PRIORITIES * EACH; i++) {
+        items[i].priority = i % PRIORITIES;
+        queue_push_ahead(&queue, &items[i]);
+    }
+    for (int priority = 0; priority < PRIORITIES; priority++)
+        for (int i = (EACH - 1) * PRIORITIES + priority; i >= 0; i -= PRIORITIES) pop_range(i, i + 1);
+    cr_assert_eq(queue.count, 0);
+}
