@@ -259,26 +259,38 @@ bool attempt_run_nested(precedo_future *job) {
 
 /* Yielding */
 
-static size_t count_more_urgent(const struct lane *lane, uint64_t urgency, size_t enough) {
-    if (lane->executor->paused) return 0;
-    const size_t overflow =
-        u64_load(&lane->overflow_urgency, RELAXED) > urgency ? u64_load(&lane->overflow, RELAXED) : 0;
-    return overflow + queue_count_below(&lane->queue, (int64_t)INT_MAX + 1 - (int64_t)urgency, enough);
+/* Promises the worker to more urgent work, if there is more of that than there are `others` to take it. */
+static void review_promise(const struct attempt *attempt, size_t overflow, size_t others) {
+    struct worker *const worker = attempt->worker;
+    struct lane *const lane = worker->lane;
+    lane->promised -= worker->promised_to_yield;
+    const size_t takers = lane_spare_workers(lane) + others;
+    const int64_t priority = (int64_t)INT_MAX + 1 - (int64_t)u64_load(&attempt->yields_above, RELAXED);
+    worker->promised_to_yield =
+        !lane->executor->paused && overflow + queue_count_below(&lane->queue, priority, takers) > takers;
+    lane->promised += worker->promised_to_yield;
+}
+
+/* Under the urgent lock too, or a job on an urgent worker could make way for the same work at this moment. */
+static void review_promise_with_overflow(const struct attempt *attempt, struct lane *ordinary) {
+    struct lane *const urgent = &ordinary->executor->lanes[LANE_URGENT];
+    lane_lock(urgent);
+    review_promise(attempt, u64_load(&ordinary->overflow, RELAXED), 0);
+    u64_store(&ordinary->spare_workers, lane_spare_workers(ordinary), RELAXED);
+    lane_unlock_inner(urgent);
 }
 
 OUT_OF_LINE bool attempt_must_yield(struct attempt *attempt) {
-    struct worker *const worker = attempt->worker;
-    struct lane *const lane = worker->lane;
+    struct lane *const lane = attempt->worker->lane;
     lane_lock(lane);
     lane_collect(lane);
-    lane->promised -= worker->promised_to_yield;
-    size_t takers = lane_spare_workers(lane);
     if (lane_is_urgent(lane))
-        takers += u64_load(&lane->executor->lanes[LANE_ORDINARY].spare_workers, RELAXED);
-
-    const bool must = count_more_urgent(lane, u64_load(&attempt->yields_above, RELAXED), takers) > takers;
-    worker->promised_to_yield = must;
-    lane->promised += must;
+        review_promise(attempt, 0, u64_load(&lane->executor->lanes[LANE_ORDINARY].spare_workers, RELAXED));
+    else if (u64_load(&lane->overflow_urgency, RELAXED) > u64_load(&attempt->yields_above, RELAXED))
+        review_promise_with_overflow(attempt, lane);
+    else
+        review_promise(attempt, 0, 0);
+    const bool must = attempt->worker->promised_to_yield;
     lane_unlock(lane);
     return must;
 }

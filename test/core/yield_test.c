@@ -68,6 +68,8 @@ static int ask_once_between_gates(void *arg, void **result) {
 
 /* Four ordinary workers, and then the urgent ones, each run a job that asks once. */
 static unsigned jobs_told_to_yield(unsigned urgent_workers, unsigned newcomers) {
+    gate = second_gate = (struct gate){0};
+    told = 0;
     START(.workers = 4, .urgent_workers = urgent_workers);
     for (unsigned i = 0; i < 4 + urgent_workers; i++) {
         post(executor, i < 4 ? PRECEDO_BATCH : -1, ask_once_between_gates, &second_gate);
@@ -86,7 +88,7 @@ Test(yield, one_urgent_job_makes_one_job_of_four_yield) {
 }
 
 Test(yield, and_one_of_five_beside_a_busy_urgent_worker) {
-    cr_assert_eq(jobs_told_to_yield(1, 1), 1);
+    for (int round = 0; round < 50; round++) cr_assert_eq(jobs_told_to_yield(1, 1), 1);
 }
 
 Test(yield, three_make_three) {
