@@ -46,7 +46,7 @@ typedef struct precedo_executor_options {
     int worker_nice;
     /** Names it in metrics and traces, cut to 63 bytes, and starts its threads' names. Default: "precedo". */
     const char *name;
-    /** Bytes of stack for each thread. Default: 8 MiB. Less than 64 KiB is raised to that. */
+    /** Bytes of stack for each thread. Default: 8 MiB. It is raised to 64 KiB, or to the system's least. */
     size_t stack_size;
 
     /** The most jobs that may wait for their first start, delayed ones included. Default: no bound. */

@@ -1,5 +1,6 @@
 #include "os/thread.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -16,6 +17,8 @@ static void list_asynchronous_signals(sigset_t *signals) {
 }
 
 bool thread_start(thread_handle *thread, size_t stack_size, void *(*main)(void *), void *arg) {
+    const size_t least = (size_t)PTHREAD_STACK_MIN; /* 128 KiB on aarch64. */
+    if (stack_size < least) stack_size = least;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) return false;
 
