@@ -1,4 +1,5 @@
-set(sources acts.c bursts.c compose.c executors.c futures.c groups.c main.c races.c round.c shelf.c task.c)
+set(sources acts.c bursts.c compose.c executors.c futures.c groups.c loops.c main.c races.c round.c shelf.c
+    statistics.c task.c)
 
 precedo_plain_test(stress SOURCES ${sources} LINK precedo_test_support ARGS --seconds 1 --burst 2048)
 

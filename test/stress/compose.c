@@ -132,7 +132,7 @@ static void settle(precedo_promise *promise, struct random *dice) {
     precedo_promise_set_progress(promise, 0.5);
     precedo_promise_set_priority(promise, any_priority(dice));
     const uint32_t way = random_below(dice, 4);
-    task->results_made = way > 1;
+    tally_add(&task->results_made, way > 1);
     if (way > 0) {
         const precedo_status status = way > 1 ? precedo_promise_resolve(promise, task)
                                               : precedo_promise_fail(promise, TASK_ERROR, "failed");

@@ -27,6 +27,7 @@ static bool submit_member(precedo_group *group, struct random *dice) {
     precedo_job job = task_describe(task);
     if (task->endless) return false;
     job.group = group;
+    task->groups = group == shared;
     if (random_one_in(dice, 16)) task->act = act_wait_for_group;
     if (!task_submit(task, &job)) return false;
     shelf_put(task, dice);
@@ -38,9 +39,9 @@ static void submit_to_shared(struct random *dice) {
 }
 
 static void add_to_shared(struct random *dice) {
-    const struct task *const task = shelf_borrow(dice);
+    struct task *const task = shelf_borrow(dice);
     if (!task) return;
-    if (task->site == sites && !task->endless) {
+    if (task->site == sites && !task->endless && tally_add(&task->groups, 1) == 0) {
         REQUIRE_OK(precedo_group_add(shared, task->future));
         tally_add(&joined, 1);
     }

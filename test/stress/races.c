@@ -35,6 +35,11 @@ static const char *const descriptions[RACE_COUNT] = {
     [RACE_GROUP_RELEASED_EARLY] = "a group was released with members left",
     [RACE_COMPLETION_TAKEN] = "a future came out of a completion queue",
     [RACE_COMPLETIONS_DESTROYED_EARLY] = "a completion queue was destroyed with a job to come",
+    [RACE_LOOP_SHARED] = "two items of a loop ran at once",
+    [RACE_LOOP_CUT_SHORT] = "a loop was cancelled half way",
+    [RACE_LOOP_IN_JOB] = "a job ran a loop",
+    [RACE_TIMING_BEGAN_LATE] = "timing began with jobs under way",
+    [RACE_ACTIVITY_SEEN] = "a worker's activity was read as it ran",
 };
 
 static tally counts[RACE_COUNT];

@@ -11,8 +11,9 @@ enum {
     MAX_WEIGHT = 1024
 };
 
-static const struct feature *const features[] = {&executor_feature, &future_feature, &burst_feature,
-                                                 &compose_feature, &group_feature};
+static const struct feature *const features[] = {&executor_feature,  &future_feature, &burst_feature,
+                                                 &compose_feature,   &group_feature,  &loop_feature,
+                                                 &statistics_feature};
 
 struct site sites[SITES];
 unsigned longest_burst = 16;

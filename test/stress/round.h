@@ -47,7 +47,8 @@ struct feature {
     void (*close)(void);                /* After they have been destroyed. */
 };
 
-extern const struct feature executor_feature, future_feature, burst_feature, compose_feature, group_feature;
+extern const struct feature executor_feature, future_feature, burst_feature, compose_feature, group_feature,
+    loop_feature, statistics_feature;
 
 /* Returns how many jobs were accepted. Any that did not end exactly once aborts the program. */
 unsigned long long play_round(uint64_t seed);

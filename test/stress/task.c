@@ -25,7 +25,7 @@ static int run_task(void *arg, void **result) {
     note_race(RACE_NESTED, depth++ > 0);
     note_race(RACE_RETRIED, precedo_attempt() > 1);
     task->runs++;
-    task->results_made += task->has_drops;
+    tally_add(&task->results_made, task->has_drops);
     *result = task;
     const int code = task->act(task);
     depth--;
@@ -33,7 +33,7 @@ static int run_task(void *arg, void **result) {
     return code;
 }
 
-static void drop_task(void *arg) {
+void task_drop(void *arg) {
     struct task *const task = arg;
     REQUIRE(tally_read(&task->running) == 0 && task->arg_drops++ == 0);
 }
@@ -77,7 +77,7 @@ precedo_job task_describe(struct task *task) {
     task->act = any_act(&task->dice);
     if (random_one_in(&task->dice, 4)) return job;
     task->has_drops = true;
-    job.drop_arg = drop_task;
+    job.drop_arg = task_drop;
     job.drop_result = drop_result;
     job.tag = (uintptr_t)task;
     job.context = task;
@@ -141,7 +141,8 @@ static void audit(const struct task *task) {
     const unsigned long long seen = tally_read(&task->status_seen);
     REQUIRE(task->accepted || task->runs == 0);
     REQUIRE(task->arg_drops == (task->accepted && task->has_drops));
-    REQUIRE(tally_read(&task->results_freed) == task->results_made);
+    REQUIRE(tally_read(&task->results_freed) == tally_read(&task->results_made) &&
+            !tally_read(&task->items_open));
     REQUIRE(tally_read(&task->callbacks_made) == tally_read(&task->callbacks_due));
     REQUIRE((seen & (seen - 1)) == 0);
     REQUIRE(tally_read(&task->cancels) <= 1);

@@ -14,19 +14,22 @@ struct task {
     bool endless;                  /* It may not end until it is cancelled, so nobody may wait for ever. */
     bool is_dependent;
     bool has_drops;
+    unsigned item_count;
     precedo_future *future;
     bool accepted; /* The submitter's. */
 
     /* Not atomic: it is the library that has to order the body, drop_arg and whoever sees the end. */
     struct random dice;
     unsigned runs;
-    unsigned results_made;
     unsigned arg_drops;
 
     tally running;
-    tally results_freed;
+    tally groups;
+    tally results_made, results_freed;
     tally cancels; /* Those that returned true. */
     tally callbacks_due, callbacks_made;
+    tally items_done;  /* A loop's: a bit for each item that has run to its end. */
+    tally items_open;  /* A map's: inputs and start hooks that still await their other half. */
     tally status_seen; /* A bit for each final status that somebody saw. */
 };
 
@@ -49,7 +52,8 @@ void task_check_ending(struct task *task, precedo_future *future);
 /* A precedo_done_fn that does so, and counts the call. */
 void task_on_done(void *task, precedo_future *future);
 
-/* Its result is the task itself. */
+/* A drop_arg and a drop_result: the task is its own argument and its own result. */
+void task_drop(void *task);
 void task_free_result(void *task);
 
 /* Checks every task, once all futures have been released, and forgets them. */
