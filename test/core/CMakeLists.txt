@@ -17,7 +17,7 @@ core_test(core_memory memory)
 
 target_link_options(test_core_failure_and_time PRIVATE LINKER:--wrap=clock_now,--wrap=clock_gettime)
 
-# A sanitizer's own memory would be measured too, and its allocator does not survive a fork among threads.
-if(PRECEDO_SANITIZE)
+# A sanitizer's or an emulator's own memory would be measured too, and neither survives a fork among threads.
+if(PRECEDO_SANITIZE OR CMAKE_CROSSCOMPILING)
     set_tests_properties(core_fork core_memory PROPERTIES DISABLED ON)
 endif()

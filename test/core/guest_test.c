@@ -1,8 +1,8 @@
 /* The library as a guest in somebody else's process. */
-#include <criterion/criterion.h>
-#include <criterion/redirect.h>
 #include <fenv.h>
 #include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "scene.h"
 
@@ -66,15 +66,20 @@ Test(guest, workers_keep_them_whoever_submits) {
     end_scene();
 }
 
-Test(guest, it_prints_nothing, .init = cr_redirect_stderr) {
-    cr_redirect_stdout();
+static void fail_in_two_ways_printing_to(void *file) {
+    REQUIRE(dup2(fileno(file), STDOUT_FILENO) >= 0 && dup2(fileno(file), STDERR_FILENO) >= 0);
     START(.workers = 1);
     post(executor, 0, job_fail, NULL);
-    cr_assert_eq(precedo_submit(executor, 0, NULL, NULL, NULL), PRECEDO_INVALID);
+    REQUIRE_STATUS(precedo_submit(executor, 0, NULL, NULL, NULL), PRECEDO_INVALID);
     end_scene();
     fflush(NULL);
-    cr_assert_stdout_eq_str("");
-    cr_assert_stderr_eq_str("");
+}
+
+Test(guest, it_prints_nothing) {
+    FILE *const file = tmpfile();
+    cr_assert(file && passes_in_child(fail_in_two_ways_printing_to, file));
+    cr_assert_eq(lseek(fileno(file), 0, SEEK_END), 0);
+    fclose(file);
 }
 
 enum {
