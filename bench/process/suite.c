@@ -1,7 +1,7 @@
 #include "runner/suite.h"
 
 /* All keep their outputs, so all start with memory that is cheap to touch: see bench_reclaim_memory(). */
-#define PREPARED "./process-precedo reclaim && "
+#define PREPARED "sh -c './process-precedo reclaim && exec \"$@\"' sh "
 
 static const bench_contender contenders[] = {
     {.name = "precedo", .title = "Precedo", .command = PREPARED "./process-precedo", .role = BENCH_SUBJECT},
