@@ -31,8 +31,8 @@ static precedo_cluster *join_queue(void) {
 static precedo_node *start_node(precedo_cluster *cluster) {
     const precedo_executor_options executor = {.workers = bench_workers()};
     precedo_node *node = NULL;
-    checked(precedo_node_start(cluster, &(precedo_node_options){.handlers = handlers, .executor = &executor},
-                               &node));
+    checked(precedo_node_create(cluster, &(precedo_node_options){.handlers = handlers, .executor = &executor},
+                                &node));
     return node;
 }
 

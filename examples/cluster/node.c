@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
     precedo_cluster *cluster = NULL;
     precedo_node *node = NULL;
     const bool started = precedo_cluster_connect(&queue, &cluster) == PRECEDO_OK &&
-                         precedo_node_start(cluster, &work, &node) == PRECEDO_OK;
+                         precedo_node_create(cluster, &work, &node) == PRECEDO_OK;
     if (started)
         sigwait(&stop, &(int){0});
     else

@@ -119,7 +119,7 @@ typedef struct precedo_node_options {
     /** How long the node may be silent before its jobs go to others. It renews its claims three times as
      * often. At least 100 ms. Default: 30 seconds. */
     precedo_duration lease;
-    /** Where start says why it failed. */
+    /** Where create says why it failed. */
     char *error;
 } precedo_node_options;
 
@@ -130,10 +130,10 @@ PRECEDO_API precedo_status precedo_cluster_submit_sized(precedo_cluster *cluster
                                                         const precedo_cluster_job *jobs, size_t size,
                                                         size_t count, precedo_future **out, size_t *accepted,
                                                         char *error);
-PRECEDO_API precedo_status precedo_node_start_sized(precedo_cluster *cluster,
-                                                    const precedo_node_options *options, size_t size,
-                                                    size_t executor_size, size_t processes_size,
-                                                    precedo_node **out);
+PRECEDO_API precedo_status precedo_node_create_sized(precedo_cluster *cluster,
+                                                     const precedo_node_options *options, size_t size,
+                                                     size_t executor_size, size_t processes_size,
+                                                     precedo_node **out);
 /** @endcond */
 
 /** Checks that the queue can be reached and used. It tries once; all later calls reconnect by themselves.
@@ -224,10 +224,10 @@ PRECEDO_API precedo_status precedo_cluster_disconnect(precedo_cluster *cluster);
  * @param out Receives the node, or NULL on failure.
  * @return As precedo_executor_create() or precedo_processes_create(). It does not wait for the server.
  */
-static inline precedo_status precedo_node_start(precedo_cluster *cluster, const precedo_node_options *options,
-                                                precedo_node **out) {
-    return precedo_node_start_sized(cluster, options, sizeof *options, sizeof(precedo_executor_options),
-                                    sizeof(precedo_processes_options), out);
+static inline precedo_status precedo_node_create(precedo_cluster *cluster,
+                                                 const precedo_node_options *options, precedo_node **out) {
+    return precedo_node_create_sized(cluster, options, sizeof *options, sizeof(precedo_executor_options),
+                                     sizeof(precedo_processes_options), out);
 }
 
 /** The executor that runs the node's jobs, for its statistics and failure report. Only read from it. */

@@ -121,9 +121,9 @@ static precedo_status node_create(struct server *server, const precedo_node_opti
     return status;
 }
 
-precedo_status precedo_node_start_sized(precedo_cluster *cluster, const precedo_node_options *given,
-                                        size_t size, size_t executor_size, size_t processes_size,
-                                        precedo_node **out) {
+precedo_status precedo_node_create_sized(precedo_cluster *cluster, const precedo_node_options *given,
+                                         size_t size, size_t executor_size, size_t processes_size,
+                                         precedo_node **out) {
     precedo_node_options options;
     precedo_processes_options processes;
     precedo_executor_options executor;

@@ -125,10 +125,10 @@ Test(connect, bad_options_are_named) {
 
     precedo_node *node = NULL;
     precedo_node_options options = {.error = error};
-    EXPECT_REFUSAL(precedo_node_start(cluster, &options, &node), PRECEDO_INVALID, "needs handlers");
+    EXPECT_REFUSAL(precedo_node_create(cluster, &options, &node), PRECEDO_INVALID, "needs handlers");
     options.lease = PRECEDO_MS(99);
-    EXPECT_REFUSAL(precedo_node_start(cluster, &options, &node), PRECEDO_INVALID, "lease");
-    EXPECT_REFUSAL(precedo_node_start(NULL, &options, &node), PRECEDO_INVALID, "NULL");
+    EXPECT_REFUSAL(precedo_node_create(cluster, &options, &node), PRECEDO_INVALID, "lease");
+    EXPECT_REFUSAL(precedo_node_create(NULL, &options, &node), PRECEDO_INVALID, "NULL");
 }
 
 Test(connect, bad_jobs_are_named_and_not_sent) {

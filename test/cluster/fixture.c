@@ -54,7 +54,7 @@ precedo_node *node_with(precedo_cluster *on, precedo_node_options options) {
     REQUIRE(made_count < MOST_MADE);
     if (!options.handlers) options.handlers = test_handlers;
     options.error = error;
-    require_ok(precedo_node_start(on, &options, &nodes[made_count]), "node");
+    require_ok(precedo_node_create(on, &options, &nodes[made_count]), "node");
     return nodes[made_count++];
 }
 

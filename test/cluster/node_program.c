@@ -17,6 +17,6 @@ int main(int argc, char **argv) {
         .lease = PRECEDO_MS(strtol(argv[3], NULL, 10)),
     };
     precedo_node *node = NULL;
-    REQUIRE_OK(precedo_node_start(cluster, &options, &node));
+    REQUIRE_OK(precedo_node_create(cluster, &options, &node));
     return (int)precedo_node_wait(node, PRECEDO_FOREVER);
 }
