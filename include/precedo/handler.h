@@ -77,9 +77,6 @@ typedef struct precedo_call {
     size_t size;         /**< How many bytes of input there are. */
 } precedo_call;
 
-/** The entry of `handlers` that has this name, or NULL. */
-PRECEDO_API const precedo_handler *precedo_handler_find(const precedo_handler *handlers, const char *name);
-
 /** Runs a call on this thread, as part of the current job: `return precedo_handler_run(...)` ends a job as
  * the handler did, message included. Outside a job it works too, but the message is lost.
  *

@@ -7,7 +7,7 @@
 
 #include "process/call.h"
 
-const precedo_handler *precedo_handler_find(const precedo_handler *handlers, const char *name) {
+static const precedo_handler *find_handler(const precedo_handler *handlers, const char *name) {
     if (!handlers || !name) return NULL;
     for (; handlers->name; handlers++)
         if (strcmp(handlers->name, name) == 0) return handlers;
@@ -37,7 +37,7 @@ int precedo_handler_run(const precedo_handler *handlers, const precedo_call *cal
     const int fault = call_begin(call, output);
     if (fault) return fault;
 
-    const precedo_handler *const handler = precedo_handler_find(handlers, call->handler);
+    const precedo_handler *const handler = find_handler(handlers, call->handler);
     if (!handler || !handler->run)
         return precedo_fail(PRECEDO_UNKNOWN_HANDLER, "no handler is named \"%s\"", call->handler);
     const void *const input = call->size > 0 ? call->input : &no_input;
