@@ -142,8 +142,8 @@ PRECEDO_API precedo_status precedo_node_create_sized(precedo_cluster *cluster,
  * @param out Receives the cluster, or NULL on failure.
  * @return `PRECEDO_OK`; or `PRECEDO_UNSUPPORTED` for `rediss://` in a build without TLS.
  */
-static inline precedo_status precedo_cluster_connect(const precedo_cluster_options *options,
-                                                     precedo_cluster **out) {
+PRECEDO_MUST_USE static inline precedo_status precedo_cluster_connect(const precedo_cluster_options *options,
+                                                                      precedo_cluster **out) {
     return precedo_cluster_connect_sized(options, sizeof *options, out);
 }
 
@@ -224,8 +224,8 @@ PRECEDO_API precedo_status precedo_cluster_disconnect(precedo_cluster *cluster);
  * @param out Receives the node, or NULL on failure.
  * @return As precedo_executor_create() or precedo_processes_create(). It does not wait for the server.
  */
-static inline precedo_status precedo_node_create(precedo_cluster *cluster,
-                                                 const precedo_node_options *options, precedo_node **out) {
+PRECEDO_MUST_USE static inline precedo_status
+precedo_node_create(precedo_cluster *cluster, const precedo_node_options *options, precedo_node **out) {
     return precedo_node_create_sized(cluster, options, sizeof *options, sizeof(precedo_executor_options),
                                      sizeof(precedo_processes_options), out);
 }

@@ -77,8 +77,8 @@ PRECEDO_API precedo_status precedo_processes_map_sized(precedo_processes *proces
  * not called precedo_child_main(); `PRECEDO_FAILED` if a child did not start or `on_worker_start` failed;
  * `PRECEDO_NO_RESOURCES`. A failure leaves nothing behind, and fills `error`.
  */
-static inline precedo_status precedo_processes_create(const precedo_processes_options *options,
-                                                      precedo_processes **out) {
+PRECEDO_MUST_USE static inline precedo_status
+precedo_processes_create(const precedo_processes_options *options, precedo_processes **out) {
     return precedo_processes_create_sized(options, sizeof *options, sizeof(precedo_executor_options), out);
 }
 
