@@ -149,6 +149,16 @@ int body_get_other(struct probe *self) {
     return (int)precedo_future_get(self->other->future, NULL);
 }
 
+int body_get_other_after_gate(struct probe *self) {
+    gate_pass(&self->gate);
+    return body_get_other(self);
+}
+
+int body_yield_once(struct probe *self) {
+    gate_pass(&self->gate);
+    return self->runs == 1 ? precedo_yield() : 0;
+}
+
 /* Threads */
 
 void *thread_submit(void *probe) {
@@ -170,6 +180,11 @@ void *thread_get(void *probe) {
 void *thread_interrupt(void *probe) {
     const bool cancelled = precedo_future_cancel(((struct probe *)probe)->future, true);
     if (cancelled) CHECK_STATUS(probe_get(probe), PRECEDO_CANCELLED);
+    return NULL;
+}
+
+void *thread_promote(void *future) {
+    precedo_future_set_priority(future, PRECEDO_INTERACTIVE);
     return NULL;
 }
 

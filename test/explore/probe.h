@@ -66,12 +66,15 @@ precedo_status probe_finish(struct probe *probe);
 int body_pass_gate(struct probe *self);
 int body_sleep_until_stopped(struct probe *self);
 int body_get_other(struct probe *self); /* Fails with the status, unless that is PRECEDO_OK. */
+int body_get_other_after_gate(struct probe *self);
+int body_yield_once(struct probe *self); /* After its gate. */
 
 /* Threads. */
 void *thread_submit(void *probe); /* It may be refused. */
 void *thread_submit_and_finish(void *probe);
 void *thread_get(void *probe);
 void *thread_interrupt(void *probe);
+void *thread_promote(void *future);
 void *thread_abort(void *executor);
 void *thread_destroy(void *executor);
 

@@ -283,7 +283,9 @@ void machine_fence(int order) {
     (void)order;
 }
 
-int machine_ordering(const char *function, const char *operation, const char *word, int order) {
+int machine_ordering(const char *file, const char *function, const char *operation, const char *word,
+                     int order) {
+    (void)file;
     (void)function;
     (void)operation;
     (void)word;

@@ -6,11 +6,6 @@ static int body_submit_and_get_other(struct probe *self) {
     return (int)probe_finish(self->other);
 }
 
-static int body_get_other_after_gate(struct probe *self) {
-    gate_pass(&self->gate);
-    return body_get_other(self);
-}
-
 /* The status of the get that the job made. */
 static precedo_status finish_getter(struct probe *getter) {
     probe_get(getter);

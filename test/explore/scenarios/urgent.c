@@ -69,11 +69,6 @@ SCENARIO(urgent, second_job_overflows, SMALL) {
     executor_end(executor);
 }
 
-static void *thread_promote(void *future) {
-    precedo_future_set_priority(future, PRECEDO_INTERACTIVE);
-    return NULL;
-}
-
 SCENARIO(urgent, promotion_against_start, SMALL) {
     struct probe job = {.executor = EXECUTOR(.urgent_workers = 1)};
     probe_submit(&job);
@@ -160,11 +155,6 @@ SCENARIO(yield, is_asked_of_one_job, SMALL) {
     gate_pass(&urgent.has_run);
     executor_end(executor);
     CHECK(batch[0].runs + batch[1].runs == 3);
-}
-
-static int body_yield_once(struct probe *self) {
-    gate_pass(&self->gate);
-    return self->runs == 1 ? precedo_yield() : 0;
 }
 
 SCENARIO(yield, against_cancel, SMALL) {

@@ -1,4 +1,5 @@
 /* Submits against workers that are going to sleep, and the order in which they start jobs. */
+#include "core/executor.h"
 #include "probe.h"
 
 SCENARIO(wake, submit_as_worker_parks, SMALL) {
@@ -81,6 +82,37 @@ SCENARIO(wake, three_workers_three_submitters, LARGE) {
     CHECK_OK(probe_finish(&first));
     CHECK_OK(probe_finish(&middle));
     executor_end(executor);
+}
+
+/* It would take a long run of collisions to make a worker stand by, so the job says that there were some. */
+static int body_make_worker_stand_by(struct probe *self) {
+    this_thread.worker->contention = 8 * COLLISION;
+    return body_pass_gate(self);
+}
+
+/* A submit wakes nobody while a worker stands by, so the job depends on that one's coming back. */
+static void submit_against_standby(bool other_worker_leaves) {
+    precedo_executor *const executor = EXECUTOR(.workers = 2);
+    struct probe holder = {.executor = executor, .detached = true};
+    struct probe crowded = {.executor = executor, .detached = true, .body = body_make_worker_stand_by};
+    struct probe job = {.executor = executor, .detached = true};
+    probe_hold_worker(&holder);
+    probe_hold_worker(&crowded);
+    gate_open(&crowded.gate);
+    if (other_worker_leaves) gate_open(&holder.gate);
+    machine_explore(true);
+    probe_submit(&job);
+    gate_pass(&job.has_run);
+    gate_open(&holder.gate);
+    executor_end(executor);
+}
+
+SCENARIO(wake, standby_beside_a_long_job, SMALL) {
+    submit_against_standby(false);
+}
+
+SCENARIO(wake, standby_as_the_other_worker_parks, SMALL) {
+    submit_against_standby(true);
 }
 
 /* The worker is let go only after the urgent submit has returned, whatever the other submitter is doing. */

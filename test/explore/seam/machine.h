@@ -32,11 +32,14 @@ struct atomic_step {
 /* Returns the value that it found. */
 uint64_t machine_atomic(const struct atomic_step *step);
 
-/* One of the fences from which libck builds an ordering. */
+/* One of the fences from which libck builds an ordering, or either side of the one in os/fence.h. */
 void machine_fence(int order);
 
+#define ASYMMETRIC_FENCE (-1)
+
 /* The ordering to use where the source asks for `order`. */
-int machine_ordering(const char *function, const char *operation, const char *word, int order);
+int machine_ordering(const char *file, const char *function, const char *operation, const char *word,
+                     int order);
 
 /* A plain read or write, made by the instruction before `code`. */
 void machine_access(const void *address, size_t size, bool writes, const void *code);

@@ -1,11 +1,13 @@
 #include "process.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <string.h>
 
 #include "heap.h"
 #include "os/atomic.h"
 #include "os/cpus.h"
+#include "os/fence.h"
 #include "os/futex.h"
 #include "os/thread.h"
 
@@ -16,6 +18,7 @@ extern char locals_stop[] __asm__("__stop_thread_locals");
 
 static char saved_locals[MAX_THREADS][1024];
 static unsigned running;
+static const int *errno_address; /* The threads share it, but the library only saves and restores it. */
 static THREAD_LOCAL void (*cleanup_at_exit)(void);
 
 static size_t size_of_locals(void) {
@@ -38,6 +41,23 @@ void process_exit_thread(void) {
     if (cleanup_at_exit) cleanup_at_exit();
 }
 
+/* The heavy fence */
+
+static bool denies_heavy_fence;
+
+void process_deny_heavy_fence(void) {
+    denies_heavy_fence = true;
+}
+
+bool fence_heavy_is_allowed(void) {
+    return !denies_heavy_fence;
+}
+
+bool fence_heavy(void) {
+    if (!denies_heavy_fence) machine_fence(ASYMMETRIC_FENCE);
+    return !denies_heavy_fence;
+}
+
 /* Starting afresh */
 
 static void (*resets[16])(void);
@@ -54,6 +74,8 @@ void process_begin(void) {
         memset(saved_locals[thread], 0, size_of_locals());
     memset(locals_start, 0, size_of_locals());
     running = 0;
+    errno_address = &errno;
+    denies_heavy_fence = false;
     heap_reset();
     for (size_t i = 0; i < reset_count; i++) resets[i]();
 }
@@ -100,7 +122,7 @@ bool seam_cas(const void *word, size_t size, void *expected, uint64_t value, int
 /* Plain accesses. The library is compiled as if for ThreadSanitizer, and these stand in for its runtime. */
 
 static inline void access_memory(const void *address, size_t size, bool writes, const void *code) {
-    if ((uintptr_t)address - (uintptr_t)locals_start < size_of_locals()) return;
+    if ((uintptr_t)address - (uintptr_t)locals_start < size_of_locals() || address == errno_address) return;
     heap_check(address, size);
     machine_access(address, size, writes, code);
 }

@@ -13,4 +13,7 @@ void process_switch_to(unsigned thread);
 /* Runs what the current thread gave to thread_at_exit. */
 void process_exit_thread(void);
 
+/* Until the next schedule, refuses the heavy fence as a sandbox might. */
+void process_deny_heavy_fence(void);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "lib/os/atomic.h"
 
-#define HERE(operation, word, order) ((ordering)machine_ordering(__func__, operation, word, order))
+#define HERE(operation, word, order) ((ordering)machine_ordering(__FILE__, __func__, operation, word, order))
 
 #define u32_load(word, order) u32_load(word, HERE("load", #word, order))
 #define u32_store(word, value, order) u32_store(word, value, HERE("store", #word, order))
