@@ -132,7 +132,6 @@ struct listener *delivery_create(precedo_future *job, precedo_completions *queue
         .queue = queue,
         .completion = {job, context},
     };
-    job_retain(job);
     u64_add(&queue->references, 1, RELAXED); /* The caller's use of the queue keeps it alive. */
     return &delivery->listener;
 }
@@ -149,6 +148,7 @@ precedo_status precedo_completions_add(precedo_completions *queue, precedo_futur
     if (status != PRECEDO_OK) return status;
     struct listener *const listener = delivery_create(future, queue, context);
     if (!listener) return PRECEDO_NO_RESOURCES;
+    job_retain(future);
 
     struct delivery *const delivery = CONTAINER_OF(listener, struct delivery, listener);
     if (listen_unless_final(future, listener) || push_quietly(delivery)) return PRECEDO_OK;

@@ -4,7 +4,7 @@
 
 #include "core/job.h"
 
-/* A listener that delivers the job, or NULL. It holds a reference to the job and one to the queue. */
+/* A listener that delivers the job, or NULL. The caller then adds a reference to the job for it. */
 struct listener *delivery_create(precedo_future *job, precedo_completions *queue, void *context);
 
 /* For a job that was refused, and has been freed. */

@@ -3,6 +3,7 @@
 #include <precedo/compose.h>
 #include <stdlib.h>
 
+#include "base/inlining.h"
 #include "compose/drain.h"
 #include "compose/edges.h"
 #include "compose/listen.h"
@@ -44,7 +45,7 @@ static void hear_ending(struct dependent *dependent) {
         dependent->listener.events |= JOB_SETTLED;
 }
 
-static void hear_own_job(struct listener *listener, precedo_future *job, enum job_event event) {
+HOT_PATH static void hear_own_job(struct listener *listener, precedo_future *job, enum job_event event) {
     (void)job;
     struct dependent *const dependent = CONTAINER_OF(listener, struct dependent, listener);
     if (event == JOB_ACCEPTED) {
@@ -113,10 +114,7 @@ precedo_status dependent_create(precedo_executor *executor, const precedo_job *d
         .count = (uint32_t)description->after_count,
         .rule = description->after_rule,
     };
-    for (uint32_t i = 0; i < dependent->count; i++) {
-        prerequisites_of(dependent)[i] = description->after[i];
-        job_retain(description->after[i]);
-    }
+    retain_prerequisites(dependent, description->after);
     *out = dependent;
     return PRECEDO_OK;
 }

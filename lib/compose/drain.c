@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "base/inlining.h"
 #include "compose/edges.h"
 #include "core/ending.h"
 #include "core/lane.h"
@@ -104,7 +105,7 @@ static void judge_and_release(struct search *search, precedo_future *job) {
     job_release(job);
 }
 
-void drain_judge(precedo_future *job) {
+OUT_OF_LINE void drain_judge(precedo_future *job) {
     struct search search = search_begin();
     judge_and_release(&search, job);
     free(search.path);

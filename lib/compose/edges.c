@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/inlining.h"
 #include "compose/loan.h"
 #include "core/ending.h"
 #include "core/lane.h"
@@ -53,7 +54,7 @@ static void hear_ended(struct edge *edge, precedo_future *prerequisite) {
     }
 }
 
-static void hear_settled(struct dependent *dependent, const precedo_future *prerequisite) {
+OUT_OF_LINE static void hear_settled(struct dependent *dependent, const precedo_future *prerequisite) {
     if (is_satisfied_by(dependent, prerequisite))
         lock_and_unblock(dependent);
     else
@@ -61,7 +62,7 @@ static void hear_settled(struct dependent *dependent, const precedo_future *prer
     job_release(dependent->job);
 }
 
-static void hear_prerequisite(struct listener *listener, precedo_future *job, enum job_event event) {
+HOT_PATH static void hear_prerequisite(struct listener *listener, precedo_future *job, enum job_event event) {
     struct edge *const edge = CONTAINER_OF(listener, struct edge, listener);
     if (event == JOB_ENDED)
         hear_ended(edge, job);
@@ -113,7 +114,7 @@ bool edges_attach_the_rest(struct dependent *dependent, int priority) {
 
 bool edges_attach_nearby(struct dependent *dependent) {
     const precedo_future *const job = dependent->job;
-    uint32_t satisfied = 0;
+    uint32_t satisfied = dependent->first_edge;
     const bool lending = attach_some(dependent, job_lane(job), job->item.priority, &satisfied);
     const bool complete = dependent->attached == dependent->count;
     /* A plain store will do: every edge that could count down needs the lock that is held. */
@@ -121,6 +122,16 @@ bool edges_attach_nearby(struct dependent *dependent) {
     u32_store(&dependent->pending, pending, RELAXED);
     if (!pending) unblock(dependent);
     return complete && lending;
+}
+
+void retain_prerequisites(struct dependent *dependent, precedo_future *const *prerequisites) {
+    uint32_t first_edge = 0;
+    for (uint32_t i = 0; i < dependent->count; i++) {
+        precedo_future *const job = prerequisites_of(dependent)[i] = prerequisites[i];
+        job_retain(job);
+        first_edge += first_edge == i && job_is_final(job) && is_satisfied_by(dependent, job);
+    }
+    dependent->attached = dependent->first_edge = first_edge;
 }
 
 void release_prerequisites(struct dependent *dependent) {

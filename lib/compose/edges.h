@@ -27,6 +27,7 @@ struct dependent {
     struct listener listener; /* On its own job. `spare` is for drain.c. */
     precedo_future *job;
     uint32_t count;
+    uint32_t first_edge; /* Those before it had succeeded by the submit, so their memory is never touched. */
     /* Prerequisites yet to end, and one more until all are attached. ACQ_REL, so whoever takes it to 0 has
      * seen every result. */
     shared_u32 pending;
@@ -64,6 +65,9 @@ bool edges_attach_nearby(struct dependent *dependent);
 
 /* For its visitor. Edges that would change a loan lend nothing yet. False if a prerequisite has ended it. */
 bool edges_attach_the_rest(struct dependent *dependent, int priority);
+
+/* Before it is submitted. */
+void retain_prerequisites(struct dependent *dependent, precedo_future *const *prerequisites);
 
 void release_prerequisites(struct dependent *dependent);
 

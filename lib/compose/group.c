@@ -2,6 +2,7 @@
 
 #include <precedo/group.h>
 
+#include "base/inlining.h"
 #include "compose/listen.h"
 #include "core/registry.h"
 
@@ -92,7 +93,7 @@ void member_discard(struct listener *listener) {
     pool_free(listener);
 }
 
-void group_tell_news(precedo_group *group) {
+OUT_OF_LINE void group_tell_news(precedo_group *group) {
     executor_lock(group->executor);
     precedo_promise *const news = group->news;
     group->news = NULL;

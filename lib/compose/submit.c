@@ -1,5 +1,6 @@
 #include "compose/submit.h"
 
+#include "base/inlining.h"
 #include "base/sized.h"
 #include "compose/callback.h"
 #include "compose/completions.h"
@@ -36,11 +37,12 @@ static bool add_listeners(precedo_future *job, const precedo_job *wanted, struct
     if (wanted->completions &&
         !add(job, &extras->delivery, delivery_create(job, wanted->completions, wanted->context)))
         return false;
+    if (extras->delivery) job_retain_unshared(job);
     return !wanted->on_done ||
            add(job, &extras->callback, callback_create(job, wanted->on_done, wanted->context));
 }
 
-static void discard(const struct extras *extras) {
+OUT_OF_LINE static void discard(const struct extras *extras) {
     if (extras->dependent) dependent_discard(extras->dependent);
     if (extras->member) member_discard(extras->member);
     if (extras->delivery) delivery_discard(extras->delivery);
@@ -63,8 +65,9 @@ static precedo_status create_and_submit(precedo_executor *executor, const preced
                              : job_submit(job, description, role, out);
 }
 
-precedo_status compose_submit(precedo_executor *executor, const precedo_job *description,
-                              struct job_role role, struct listener *listener, precedo_future **out) {
+OUT_OF_LINE HOT_PATH precedo_status compose_submit(precedo_executor *executor, const precedo_job *description,
+                                                   struct job_role role, struct listener *listener,
+                                                   precedo_future **out) {
     precedo_group *const group = description->group; /* The job may free its own description. */
     struct extras extras = {0};
     precedo_status status = check(executor, description, role);

@@ -1,5 +1,6 @@
 #include "compose/visit.h"
 
+#include "base/inlining.h"
 #include "compose/edges.h"
 #include "compose/loan.h"
 #include "core/lane.h"
@@ -48,13 +49,13 @@ static void change_edge(struct edge *edge, precedo_future *prerequisite, int pri
 
 static void lend(struct dependent *dependent, int priority, struct visits *visits) {
     precedo_future *const *const prerequisites = prerequisites_of(dependent);
-    for (uint32_t i = 0; i < dependent->attached; i++)
+    for (uint32_t i = dependent->first_edge; i < dependent->attached; i++)
         if (lender_priority(&dependent->edges[i].listener) != priority && !job_is_final(prerequisites[i]))
             change_edge(&dependent->edges[i], prerequisites[i], priority, false, visits);
 }
 
 static void let_go(struct dependent *dependent, struct visits *visits) {
-    for (uint32_t i = 0; !dependent->unblocked && i < dependent->attached; i++)
+    for (uint32_t i = dependent->first_edge; !dependent->unblocked && i < dependent->attached; i++)
         change_edge(&dependent->edges[i], prerequisites_of(dependent)[i], LENDS_NOTHING, true, visits);
     release_prerequisites(dependent);
 }
@@ -77,7 +78,7 @@ static void visit(struct dependent *dependent, struct visits *visits) {
     job_release(dependent->job);
 }
 
-void visits_make(struct visits *visits) {
+OUT_OF_LINE void visits_make(struct visits *visits) {
     while (visits->first) {
         struct dependent *const dependent = visits->first;
         visits->first = dependent->next;

@@ -290,6 +290,11 @@ bool job_sleep_until_final(precedo_future *job, instant deadline);
 void job_retain(precedo_future *job);
 void job_release(precedo_future *job);
 
+/* For a job that has yet to be submitted. */
+static inline void job_retain_unshared(precedo_future *job) {
+    u64_store(&job->state, u64_load(&job->state, RELAXED) + JOB_REFERENCE, RELAXED);
+}
+
 /* Whether the last release would run code that is not the core's. */
 bool job_has_destructor(const precedo_future *job);
 

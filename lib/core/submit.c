@@ -220,8 +220,7 @@ static precedo_status hand_over(precedo_future *job, precedo_duration timeout, e
 
 precedo_status job_submit(precedo_future *job, const precedo_job *description, struct job_role role,
                           precedo_future **out) {
-    if (out)
-        u64_store(&job->state, u64_load(&job->state, RELAXED) + JOB_REFERENCE, RELAXED); /* Not shared yet. */
+    if (out) job_retain_unshared(job);
     if (job_details(job) && executor_observer(job_executor(job))) job_details(job)->ready_at = clock_now();
     return hand_over(job, description->submit_timeout, role.place, out);
 }
