@@ -84,6 +84,32 @@ static void lend_priority_and_pass_a_failure_down(void) {
     retire(executor);
 }
 
+/* Judging a dependent takes memory. Without it, the drain cancels one that it could have finished. */
+static void drain_with_dependents(void) {
+    static struct gate gate;
+    precedo_executor *const executor = CREATE(.workers = 1);
+    precedo_executor *const other = CREATE(.workers = 1);
+    precedo_future *doomed[3];
+    precedo_promise *const promise = make_promise(&doomed[0]);
+    precedo_future *viable[3] = {ACCEPTED(other, job_at_gate, &gate)};
+    for (size_t i = 1; i < 3; i++) {
+        precedo_executor *const home = i == 1 ? other : executor;
+        doomed[i] = ACCEPTED(home, job_forbidden, .after = &doomed[i - 1], .after_count = 1);
+        viable[i] = ACCEPTED(home, job_echo, .after = &viable[i - 1], .after_count = 1);
+    }
+    precedo_executor_shutdown(executor, PRECEDO_DRAIN);
+    gate_open(&gate);
+    end_executor(executor);
+    REQUIRE(precedo_future_is_cancelled(doomed[2]));
+    precedo_promise_release(promise);
+    for (size_t i = 0; i < 3; i++) {
+        expect(doomed[i], PRECEDO_CANCELLED);
+        const precedo_status status = finish(viable[i]);
+        REQUIRE(status == PRECEDO_OK || (i == 2 && status == PRECEDO_CANCELLED && faults_struck()));
+    }
+    retire(other);
+}
+
 static precedo_status wait_briefly_for_any(precedo_future *const *futures) {
     const precedo_status status = precedo_wait_any(futures, 3, 1000, NULL);
     REQUIRE(status != PRECEDO_OK);
@@ -157,6 +183,7 @@ const struct scenario compose_scenarios[] = {
     {"keep and break promises", keep_and_break_promises, ANY_RESOURCE},
     {"submit with everything", submit_with_everything, ANY_RESOURCE},
     {"lend priority and pass a failure down", lend_priority_and_pass_a_failure_down, ANY_RESOURCE},
+    {"drain with dependents", drain_with_dependents, ANY_RESOURCE},
     {"wait inside a job", wait_inside_a_job, ANY_RESOURCE},
     {"steer a group", steer_a_group, ANY_RESOURCE},
     {0},

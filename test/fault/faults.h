@@ -20,6 +20,7 @@ struct plan {
     bool lasting;                /* Later requests fail too, until faults_end. */
 };
 
+/* Only while the process has one thread. A zeroed plan fails nothing. */
 void faults_begin(struct plan plan);
 
 /* Ends an outage that has begun. */

@@ -38,6 +38,7 @@ static _Noreturn void play_and_exit(const struct scenario *scenario, struct plan
     const int descriptors = count_descriptors();
     faults_begin(plan);
     scenario->play();
+    faults_begin((struct plan){0});
     pool_flush();
     visit_memory_held(allow_only_what_is_kept);
     REQUIRE(threads_held() == 0 && count_descriptors() == descriptors);

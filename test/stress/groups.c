@@ -4,6 +4,7 @@
 
 static precedo_group *shared;
 static tally joined;
+static tally added; /* Of these, a job that was a member already is not counted again. */
 
 static size_t members_of(precedo_group_counts counts) {
     return counts.waiting + counts.running;
@@ -27,7 +28,6 @@ static bool submit_member(precedo_group *group, struct random *dice) {
     precedo_job job = task_describe(task);
     if (task->endless) return false;
     job.group = group;
-    task->groups = group == shared;
     if (random_one_in(dice, 16)) task->act = act_wait_for_group;
     if (!task_submit(task, &job)) return false;
     shelf_put(task, dice);
@@ -39,11 +39,11 @@ static void submit_to_shared(struct random *dice) {
 }
 
 static void add_to_shared(struct random *dice) {
-    struct task *const task = shelf_borrow(dice);
+    const struct task *const task = shelf_borrow(dice);
     if (!task) return;
-    if (task->site == sites && !task->endless && tally_add(&task->groups, 1) == 0) {
+    if (task->site == sites && !task->endless) {
         REQUIRE_OK(precedo_group_add(shared, task->future));
-        tally_add(&joined, 1);
+        tally_add(&added, 1);
     }
     precedo_future_release(task->future);
 }
@@ -85,12 +85,14 @@ static void use_a_private_group(struct random *dice) {
 static void open_shared(struct random *dice) {
     (void)dice;
     joined = 0;
+    added = 0;
     REQUIRE_OK(precedo_group_create(sites->executor, &shared));
 }
 
 static void close_shared(void) {
     const precedo_group_counts counts = precedo_group_count(shared);
-    REQUIRE(members_of(counts) == 0 && ended_in(counts) == tally_read(&joined));
+    REQUIRE(members_of(counts) == 0 && ended_in(counts) >= tally_read(&joined));
+    REQUIRE(ended_in(counts) <= tally_read(&joined) + tally_read(&added));
     precedo_group_release(shared);
 }
 

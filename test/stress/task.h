@@ -24,7 +24,6 @@ struct task {
     unsigned arg_drops;
 
     tally running;
-    tally groups;
     tally results_made, results_freed;
     tally cancels; /* Those that returned true. */
     tally callbacks_due, callbacks_made;
