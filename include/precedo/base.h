@@ -12,6 +12,11 @@
 #define PRECEDO_API __attribute__((visibility("default")))
 #define PRECEDO_MUST_USE __attribute__((warn_unused_result))
 #define PRECEDO_PRINTF(text, values) __attribute__((format(printf, text, values)))
+#ifdef __cplusplus
+#define PRECEDO_CAST_(type, value) static_cast<type>(value)
+#else
+#define PRECEDO_CAST_(type, value) ((type)(value))
+#endif
 /** @endcond */
 
 #ifdef __cplusplus
@@ -54,19 +59,19 @@ typedef int64_t precedo_duration;
 /** The duration that never runs out. */
 #define PRECEDO_FOREVER INT64_MAX
 /** `n` microseconds. `n` may be a fraction and is evaluated once; what is too large becomes forever. */
-#define PRECEDO_US(n) PRECEDO_NS_(1e3 * (double)(n))
+#define PRECEDO_US(n) PRECEDO_NS_(1e3 * PRECEDO_CAST_(double, n))
 /** `n` milliseconds; see PRECEDO_US(). */
-#define PRECEDO_MS(n) PRECEDO_NS_(1e6 * (double)(n))
+#define PRECEDO_MS(n) PRECEDO_NS_(1e6 * PRECEDO_CAST_(double, n))
 /** `n` seconds; see PRECEDO_US(). */
-#define PRECEDO_SECONDS(n) PRECEDO_NS_(1e9 * (double)(n))
+#define PRECEDO_SECONDS(n) PRECEDO_NS_(1e9 * PRECEDO_CAST_(double, n))
 
 /** @cond */
 /* Constants stay constant expressions, for static initialisers; all else goes through a function. */
 #define PRECEDO_NS_(ns) (__builtin_constant_p(ns) ? PRECEDO_ROUND_(ns) : precedo_round_(ns))
 #define PRECEDO_ROUND_(ns)                                                                                   \
     ((ns) >= 9.2e18   ? PRECEDO_FOREVER                                                                      \
-     : (ns) >= 0      ? (precedo_duration)((ns) + 0.5)                                                       \
-     : (ns) > -9.2e18 ? (precedo_duration)((ns)-0.5)                                                         \
+     : (ns) >= 0      ? PRECEDO_CAST_(precedo_duration, (ns) + 0.5)                                          \
+     : (ns) > -9.2e18 ? PRECEDO_CAST_(precedo_duration, (ns)-0.5)                                            \
                       : -PRECEDO_FOREVER)
 
 static inline precedo_duration precedo_round_(double ns) {
