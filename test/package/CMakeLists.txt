@@ -1,6 +1,7 @@
 # Tests of what a user receives: the headers, the libraries and the ways to build against them.
 
 precedo_script_test(package_headers headers.sh)
+precedo_script_test(package_padding padding.sh)
 precedo_script_test(package_unused_result unused_result.sh)
 precedo_plain_test(package_option_sizes SOURCES option_sizes.c LIBRARY precedo)
 
