@@ -61,7 +61,7 @@ PRECEDO_API unsigned precedo_attempt(void);
 
 /** This worker's index in its executor, from 0, with the urgent workers last. -1 on any other thread.
  *
- * Jobs that run nested in this job's waits have the same index.
+ * It is below `workers` plus `urgent_workers`. Jobs that run nested in this job's waits have the same index.
  */
 PRECEDO_API int precedo_worker_index(void);
 

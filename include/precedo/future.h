@@ -38,7 +38,8 @@ PRECEDO_API precedo_status precedo_future_get_for(precedo_future *future, preced
  *
  * A job that is not running (queued, delayed, yielded or backing off) is final before this returns, and its
  * `drop_arg` and callbacks run on this thread. A running job is cancelled only with `interrupt`: it gets a
- * stop request, and turns final once its body has returned.
+ * stop request, and turns final once its body has returned. That holds for a periodic job too: without
+ * `interrupt`, one that is in the middle of a run goes on recurring.
  *
  * @return True if this call cancelled it: it will end `PRECEDO_CANCELLED`, whatever its body returns. False
  * if nothing changed, as when it is over or was cancelled before.

@@ -103,7 +103,8 @@ typedef struct precedo_job {
     precedo_duration submit_timeout;
 
     /** Makes the job periodic: after each successful run it waits and runs again, never overlapping itself,
-     * with its retries renewed. It ends when a run fails for good, on cancel, or on shutdown. */
+     * with its retries renewed. It ends when a run fails for good, on shutdown, or on a cancel, which needs
+     * `interrupt` during a run. */
     precedo_duration period;
     /** How `period` is measured. */
     precedo_spacing spacing;

@@ -30,11 +30,11 @@ typedef struct precedo_timing_options {
 
     /** Passed to the two hooks, which are for a tracer of your own. */
     void *context;
-    /** Runs on the worker just before each call of a job's body. `job` is borrowed for the call. */
-    void (*before_job)(void *context, const precedo_future *job);
+    /** Runs on the worker just before each call of a job's body. `future` is lent for the call. */
+    void (*before_job)(void *context, const precedo_future *future);
     /** Runs on the same worker just after it. `status` is how that call went, which a cancel may yet
      * overrule. `again` means that the job is going to resume, retry or recur. */
-    void (*after_job)(void *context, const precedo_future *job, precedo_status status, bool again);
+    void (*after_job)(void *context, const precedo_future *future, precedo_status status, bool again);
 } precedo_timing_options;
 
 /** @cond */
