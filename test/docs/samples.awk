@@ -4,6 +4,8 @@
 #   link      The same, after a line <!-- not run -->.
 #   fragment  Any other block. Its definitions go to file scope and its statements into a function. It may use
 #             `executor`, `future`, and what a line <!-- given: declarations --> before it declares.
+#
+# A ```cpp block is a whole program, and goes to <prefix>-<line>.<kind>.cpp.
 
 function starts_definition(line) {
     return line ~ /^(#|static |typedef |(struct|enum|union) ([a-z_0-9]+ )?\{)/ ||
@@ -17,7 +19,7 @@ function numbered(i) {
 function write_program(kind,    i, text) {
     text = numbered(1)
     for (i = 2; i <= count; i++) text = text lines[i] "\n"
-    printf "%s", text > (prefix "-" fence "." kind ".c")
+    printf "%s", text > (prefix "-" fence "." kind "." language)
 }
 
 function write_fragment(    i, code, defining, depth, definitions, statements, returns_value) {
@@ -40,7 +42,7 @@ function write_fragment(    i, code, defining, depth, definitions, statements, r
 }
 
 fence && /^ *```/ {
-    if (has_main) write_program(not_run ? "link" : "run")
+    if (has_main || language == "cpp") write_program(not_run ? "link" : "run")
     else write_fragment()
     fence = not_run = 0
     given = ""
@@ -51,7 +53,7 @@ fence {
     if (/int main\(/) has_main = 1
     next
 }
-/^ *```c *$/ { fence = FNR; indent = index($0, "`"); count = has_main = 0; next }
+/^ *```(c|cpp) *$/ { fence = FNR; indent = index($0, "`"); language = substr($1, 4); count = has_main = 0; next }
 /^ *<!-- not run -->/ { not_run = 1; next }
 /^ *<!-- given: .*-->/ { sub(/^ *<!-- given: /, ""); sub(/-->.*/, ""); given = given $0; next }
 NF { given = ""; not_run = 0 }

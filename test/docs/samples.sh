@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles every C sample in the manual, and runs those that are whole programs. samples.awk has the rules.
+# Compiles every C and C++ sample in the manual, and runs those that are whole programs. samples.awk has the rules.
 source "$(dirname "$0")/../package/common.sh"
 shopt -s nullglob
 
@@ -24,7 +24,10 @@ done
 for program in *.run.c *.link.c; do
     "${compile[@]}" "$program" "${libraries[@]}" -pthread -lm -o "${program%.c}"
 done
-for program in *.run.c; do
-    "./${program%.c}" || fail "${program%.run.c} exits with $?"
+for program in *.cpp; do
+    "${compile[@]}" -std=c++17 "$program" "${libraries[@]}" -pthread -lstdc++ -lm -o "${program%.cpp}"
 done
-echo "Checked:" ./*.c
+for program in *.run; do
+    "./$program" || fail "${program%.run} exits with $?"
+done
+echo "Checked:" ./*.c ./*.cpp
