@@ -3,8 +3,8 @@
  *
  * A completion queue holds futures in the order that they ended, and has a descriptor for epoll, libevent or
  * libuv to watch. The descriptor wakes the loop once for a whole batch. One queue can serve any number of
- * executors and promises. Any thread may make these calls, and the threads that end jobs share no lock with
- * them.
+ * executors and promises. Any thread may make these calls, and workers deliver without a lock of the
+ * queue's, so one that is descheduled holds back no other job.
  */
 #ifndef PRECEDO_COMPLETIONS_H
 #define PRECEDO_COMPLETIONS_H
