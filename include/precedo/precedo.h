@@ -1,5 +1,8 @@
 /** @file
  * Precedo runs jobs by priority. This header is the whole in-process API, for C11 and C++17.
+ *
+ * A call takes its object, then its inputs, then its outputs; `out` receives a new handle, or NULL on
+ * failure. A callback gets its `context` or `arg` first, and only borrows any future that it is given.
  */
 #ifndef PRECEDO_PRECEDO_H
 #define PRECEDO_PRECEDO_H
