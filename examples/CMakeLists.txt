@@ -9,6 +9,7 @@ function(precedo_example name)
 endfunction()
 
 add_subdirectory(model)
+add_subdirectory(simserver)
 
 precedo_example(demo)
 precedo_example(timeout_and_stop)
