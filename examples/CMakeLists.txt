@@ -10,8 +10,10 @@ endfunction()
 
 add_subdirectory(model)
 add_subdirectory(simserver)
+add_subdirectory(timeline)
 
 precedo_example(demo)
+target_sources(demo PRIVATE demo_scene.c)
 precedo_example(timeout_and_stop)
 precedo_example(timeout_and_abandon)
 precedo_example(checksum "${precedo_SOURCE_DIR}/include")

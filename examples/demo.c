@@ -1,14 +1,18 @@
 /* New weather arrives and a farm service must simulate all its fields again. Meanwhile users ask for runs of
- * their own. How long do they wait? */
+ * their own. How long do they wait?
+ *
+ * With --trace FILE it plays one short scene instead, and writes its trace. */
 #include <precedo/precedo.h>
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "check.h"
+#include "demo_scene.h"
 #include "model/soil_water.h"
 
 enum {
@@ -182,6 +186,12 @@ static bool time_out_and_cancel(void) {
     return waited == PRECEDO_TIMEOUT && ended == PRECEDO_CANCELLED;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "--trace") == 0)
+        return trace_scene(argv[2]) ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (argc != 1) {
+        fputs("usage: demo [--trace FILE]\n", stderr);
+        return EXIT_FAILURE;
+    }
     return compare_strategies() && time_out_and_cancel() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

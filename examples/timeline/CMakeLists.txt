@@ -1,0 +1,6 @@
+pkg_check_modules(timeline_needs IMPORTED_TARGET jansson)
+if(timeline_needs_FOUND)
+    add_executable(timeline draw.c main.c trace.c)
+    target_link_libraries(timeline PRIVATE PkgConfig::timeline_needs m)
+    precedo_script_test(example_timeline check.sh $<TARGET_FILE:demo> $<TARGET_FILE:timeline>)
+endif()
