@@ -52,6 +52,7 @@ add_subdirectory(overhead)
 add_subdirectory(shapes)
 add_subdirectory(operations)
 add_subdirectory(cluster)
+add_subdirectory(server)
 
 get_target_property(suites race SUITES)
 file(CONFIGURE OUTPUT suites.inc CONTENT "${suites}")
