@@ -1,5 +1,5 @@
 /* Running until told to stop. SIGTERM or SIGINT starts a drain; the end of the grace period, or a second
- * signal, turns it into an abort. Requests are answered throughout. */
+ * signal, turns it into an abort. */
 #ifndef SIMSERVER_LIFECYCLE_H
 #define SIMSERVER_LIFECYCLE_H
 

@@ -51,9 +51,10 @@ static bool matches(const route *candidate, const char *path, uint64_t *id) {
 }
 
 static void follow(const route *chosen, exchange *self) {
+    const phase now = self->server->phase;
     if (chosen->kind != REPORTS && !self->server->backend->methods->submit)
         exchange_refuse(self, STATUS_NOT_FOUND, "this is a node: send requests about jobs to a front end");
-    else if (chosen->kind == ADDS_JOBS && self->server->phase != SERVING)
+    else if (now == ABORTING || (now == DRAINING && chosen->kind == ADDS_JOBS))
         exchange_refuse_for(self, PRECEDO_SHUTDOWN);
     else
         chosen->first_step(self);

@@ -9,7 +9,7 @@
 typedef enum phase {
     SERVING,
     DRAINING, /* New jobs are refused. */
-    ABORTING, /* Nor does anyone wait for an old one. */
+    ABORTING, /* So is every new request, and nobody waits for a job. */
 } phase;
 
 typedef struct server {

@@ -11,7 +11,7 @@
 
 enum {
     WIDTH = 880,
-    LEFT = 116,
+    LEFT = 124,
     RIGHT = 24,
     NOTE_HEIGHT = 22,
     ROW_HEIGHT = 38,
@@ -90,7 +90,7 @@ static void draw_note(const canvas *page, const span *job, int line) {
     snprintf(words, sizeof words, "%.63s arrives, overtakes %d queued job%s and starts in %.*f ms",
              job->label, overtaken, overtaken == 1 ? "" : "s", waited < 1 ? 2 : 1, waited);
 
-    const double x = x_of(page, job->ready);
+    const double x = x_of(page, job->ready) + 1;
     const int y = 12 + line * NOTE_HEIGHT;
     printf("<circle cx=\"%.1f\" cy=\"%d\" r=\"4\" fill=\"" URGENT "\"/>\n", x, y);
     printf("<path d=\"M%.1f %dV%dH%.1fv5\" fill=\"none\" stroke=\"" URGENT "\" stroke-width=\"2\"/>\n", x, y,
@@ -111,9 +111,9 @@ void draw_timeline(const trace *drawn) {
     for (int track = 0; track < drawn->track_count; track++)
         draw_text(LEFT - 10, y_of(&page, track) + 18, "text-anchor=\"end\"", drawn->tracks[track]);
     draw_axis(&page);
-    for (const span *job = drawn->spans; job < end; job++) draw_bar(&page, job);
     int line = 0;
     for (const span *job = drawn->spans; job < end; job++)
         if (is_urgent(job)) draw_note(&page, job, line++);
+    for (const span *job = drawn->spans; job < end; job++) draw_bar(&page, job);
     puts("</svg>");
 }
