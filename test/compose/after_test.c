@@ -5,7 +5,8 @@
 TestSuite(after, .timeout = 60);
 
 enum {
-    LONG = 100000
+    LONG = 100000,
+    SOURCES = 5
 };
 
 /* One more than the sum of its prerequisites' results. */
@@ -200,15 +201,15 @@ Test(after, a_drain_cancels_what_could_wait_for_ever_and_finishes_the_rest) {
     precedo_executor *executor = paused_executor(1, 0);
     precedo_executor *other = paused_executor(1, 0);
     struct pledge never = PLEDGE(0);
-    precedo_future *sources[] = {
+    precedo_future *sources[SOURCES] = {
         chain(executor, never.future, 3, (precedo_job){.run = job_forbidden}),
         chain(other, never.future, 3, (precedo_job){.run = job_forbidden}),
         SUBMIT(other, .run = job_echo, .period = PRECEDO_MS(1)),
         SUBMIT(other, .run = job_forbidden, .delay = PRECEDO_FOREVER),
         SUBMIT(executor, .run = job_echo, .period = PRECEDO_MS(1)),
     };
-    precedo_future *doomed[COUNT_OF(sources)];
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
+    precedo_future *doomed[SOURCES];
+    for (size_t i = 0; i < SOURCES; i++)
         doomed[i] = SUBMIT(executor, .run = job_forbidden, AFTER(sources[i]));
 
     struct pledge kept = PLEDGE(0);
@@ -217,11 +218,11 @@ Test(after, a_drain_cancels_what_could_wait_for_ever_and_finishes_the_rest) {
     REQUIRE_OK(precedo_promise_resolve(kept.promise, NULL));
 
     precedo_executor_shutdown(executor, PRECEDO_DRAIN);
-    for (size_t i = 0; i < COUNT_OF(sources); i++) cr_assert_eq(finish(doomed[i]), PRECEDO_CANCELLED);
+    for (size_t i = 0; i < SOURCES; i++) cr_assert_eq(finish(doomed[i]), PRECEDO_CANCELLED);
     end_executor(other);
     end_executor(executor);
     cr_assert_eq(finish_with_sum(finite), 4);
-    release_each(sources, COUNT_OF(sources));
+    release_each(sources, SOURCES);
     precedo_future_release(upstream);
     pledge_release(never);
     pledge_release(kept);

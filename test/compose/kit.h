@@ -29,7 +29,8 @@ static inline precedo_future *submit_tracked(precedo_executor *executor, struct 
 
 /* Among a job's fields. */
 #define AFTER(...)                                                                                           \
-    .after = (precedo_future *[]){__VA_ARGS__}, .after_count = COUNT_OF(((precedo_future *[]){__VA_ARGS__}))
+    .after = (precedo_future *[]){__VA_ARGS__},                                                              \
+    .after_count = sizeof((void *[]){__VA_ARGS__}) / sizeof(void *)
 
 /* Submits without a future. */
 #define POST(executor, ...) REQUIRE_OK(precedo_submit_job(executor, &(precedo_job){__VA_ARGS__}, NULL))
