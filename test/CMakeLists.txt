@@ -27,3 +27,7 @@ if(TARGET simserver)
 endif()
 add_subdirectory(package)
 add_subdirectory(docs)
+
+# Only `./dev arm` runs this, but every build compiles it, so that it is checked like the rest.
+add_library(arm_runner OBJECT arm/runner.c)
+target_link_libraries(arm_runner PRIVATE precedo_test_support)

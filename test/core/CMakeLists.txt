@@ -15,7 +15,7 @@ core_test(core_threads guest workers)
 core_test(core_fork fork)
 core_test(core_memory memory)
 
-target_link_options(test_core_failure_and_time PRIVATE LINKER:--wrap=clock_now,--wrap=clock_gettime)
+target_link_options(test_core_failure_and_time PRIVATE LINKER:--wrap=clock_now,--wrap=clock_gettime,--wrap=futex_wait)
 
 # A sanitizer's or an emulator's own memory would be measured too, and neither survives a fork among threads.
 if(PRECEDO_SANITIZE OR CMAKE_CROSSCOMPILING)

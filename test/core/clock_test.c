@@ -1,27 +1,41 @@
 /* Which clock the library reads, and when. The linker's --wrap puts these functions in between. */
 #include <time.h>
 
-#include "os/clock.h"
+#include "os/futex.h"
 #include "scene.h"
 
 instant real_clock_now(void) __asm__("__real_clock_now");
 instant counted_clock_now(void) __asm__("__wrap_clock_now");
 int real_clock_gettime(clockid_t clock, struct timespec *now) __asm__("__real_clock_gettime");
 int jumping_clock_gettime(clockid_t clock, struct timespec *now) __asm__("__wrap_clock_gettime");
+bool real_futex_wait(const shared_u32 *word, uint32_t expected,
+                     instant deadline) __asm__("__real_futex_wait");
+bool skipping_futex_wait(const shared_u32 *word, uint32_t expected,
+                         instant deadline) __asm__("__wrap_futex_wait");
 
+static _Atomic(precedo_duration) skipped; /* How far the library's clock is ahead. */
 static atomic_uint reads;
 static atomic_long jump;
 static atomic_long jumped;
 
 instant counted_clock_now(void) {
     reads++;
-    return real_clock_now();
+    return real_clock_now() + atomic_load(&skipped);
+}
+
+/* Wakes often enough to notice a skip. */
+bool skipping_futex_wait(const shared_u32 *word, uint32_t expected, instant deadline) {
+    if (!skipped || deadline == NEVER) return real_futex_wait(word, expected, deadline);
+    if (counted_clock_now() >= deadline) return false;
+    real_futex_wait(word, expected, real_clock_now() + PRECEDO_US(200));
+    return true;
 }
 
 /* The wall clock jumps at every look. */
 int jumping_clock_gettime(clockid_t clock, struct timespec *now) {
     const int failed = real_clock_gettime(clock, now);
-    if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE) now->tv_sec += jumped += jump;
+    if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)
+        now->tv_sec += atomic_fetch_add(&jumped, atomic_load(&jump));
     return failed;
 }
 
@@ -60,4 +74,35 @@ Test(clock, jobs_that_name_no_time_cost_no_read_and_no_thread) {
     cr_assert_eq(thread_count(), threads + 3);
     end_scene();
     cr_assert_eq(reads, 0);
+}
+
+static int report_time(void *arg, void **result) {
+    (void)result;
+    *(instant *)arg = counted_clock_now();
+    return 0;
+}
+
+Test(clock, distant_timers_fire_in_turn_and_never_early) {
+    static const precedo_duration delays[] = {PRECEDO_SECONDS(100), HOUR, HOUR + PRECEDO_SECONDS(100),
+                                              9000 * HOUR};
+    precedo_future *futures[COUNT_OF(delays)];
+    instant ran_at[COUNT_OF(delays)];
+    skipped = 1;
+    START(.workers = 1);
+    const instant start = counted_clock_now();
+    for (size_t i = COUNT_OF(delays); i-- > 0;)
+        futures[i] = SUBMIT(executor, report_time, &ran_at[i], .delay = delays[i]);
+    const precedo_duration submitting_took = counted_clock_now() - start;
+
+    for (size_t i = 0; i < COUNT_OF(delays); i++) {
+        for (precedo_duration left; (left = start + delays[i] - counted_clock_now()) > PRECEDO_MS(100);) {
+            skipped += left / 2;
+            let_pass(PRECEDO_US(400));
+        }
+        skipped += PRECEDO_MS(100) + submitting_took;
+        AWAIT(precedo_future_is_done(futures[i]));
+        cr_assert_geq(ran_at[i], start + delays[i]);
+        cr_assert_eq(final_status(futures[i]), PRECEDO_OK);
+    }
+    end_scene();
 }

@@ -21,7 +21,7 @@ struct plan {
 };
 
 /* Only while the process has one thread. A zeroed plan fails nothing. */
-void faults_begin(struct plan plan);
+void faults_begin(struct plan chosen);
 
 /* Ends an outage that has begun. */
 void faults_end(void);

@@ -44,13 +44,13 @@ bool wait_was_possible(precedo_status status) {
     return status != PRECEDO_DEADLOCK;
 }
 
-static void wait_and_release(const struct task *waiter, struct task *task) {
-    if (may_wait_for(waiter->site, task)) {
-        const bool ended = wait_was_possible(precedo_future_get(task->future, NULL));
-        if (ended) task_check_ending(task, task->future);
-        note_race(RACE_CYCLE, !ended && task != waiter);
+static void wait_and_release(const struct task *task, struct task *target) {
+    if (may_wait_for(task->site, target)) {
+        const bool ended = wait_was_possible(precedo_future_get(target->future, NULL));
+        if (ended) task_check_ending(target, target->future);
+        note_race(RACE_CYCLE, !ended && target != task);
     }
-    precedo_future_release(task->future);
+    precedo_future_release(target->future);
 }
 
 static int act_wait_for_a_stranger(struct task *task) {

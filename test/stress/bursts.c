@@ -22,8 +22,8 @@ static void submit_burst(struct random *dice) {
     unsigned char runs[MAX_BURST];
     struct site *const site = any_site(dice);
     const uint32_t size = 1 + random_below(dice, longest_burst);
-    const uint32_t priorities = 1U << random_below(dice, 12);
-    const int lowest = random_one_in(dice, 8) ? -1 : 0;
+    const uint32_t priorities = 1U << random_below(dice, random_one_in(dice, 8) ? 12 : 4);
+    const int lowest = random_one_in(dice, 16) ? -1 : 0;
 
     uint32_t count = 0;
     for (; count < size; count++) {

@@ -83,6 +83,7 @@ static void open_site(struct site *site, struct random *dice) {
     if (random_one_in(dice, 6)) options->oldest_every = 2 + random_below(dice, 4);
     if (random_one_in(dice, 4)) options->max_queued = 1 + random_below(dice, 16);
     options->on_full = (precedo_on_full)random_below(dice, 3);
+    site->may_be_timed = random_one_in(dice, 4);
     site->executor = start_executor(options);
 }
 

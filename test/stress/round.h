@@ -18,6 +18,7 @@ enum stage {
 struct site {
     precedo_executor *executor;
     precedo_executor_options options;
+    bool may_be_timed;
     tally accepted;
     tally failures;
 };

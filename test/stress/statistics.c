@@ -33,10 +33,9 @@ static void after_job(void *open, const precedo_future *job, precedo_status stat
     REQUIRE(tally_add(open, -1ULL) > 0);
 }
 
-/* Timing lasts for the rest of the round, so most calls leave it off. */
 static void use_timing(struct random *dice) {
     struct site *const site = any_site(dice);
-    if (random_one_in(dice, 8)) {
+    if (site->may_be_timed && random_one_in(dice, 2)) {
         const precedo_timing_options options = {.trace_length = 4,
                                                 .context = &calls_open[site - sites],
                                                 .before_job = before_job,

@@ -52,7 +52,7 @@ void task_check_ending(struct task *task, precedo_future *future);
 void task_on_done(void *task, precedo_future *future);
 
 /* A drop_arg and a drop_result: the task is its own argument and its own result. */
-void task_drop(void *task);
+void task_drop(void *arg);
 void task_free_result(void *task);
 
 /* Checks every task, once all futures have been released, and forgets them. */

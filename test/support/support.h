@@ -10,6 +10,7 @@
 #include "support/require.h"
 #include "support/trail.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+/* With __typeof__, clang-tidy accepts an array of pointers too. */
+#define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__(*(array))))
 
 #endif
