@@ -6,6 +6,10 @@
 #include "cluster/waiting.h"
 
 #define PROGRESS_INTERVAL PRECEDO_MS(250)
+/* A job that ends sooner than this costs no announcement of its start, and no listening for its stop. */
+#define SHORT_JOB PRECEDO_MS(10)
+/* Less than an exchange takes, so reports do well to wait this long for the jobs that have only just begun. */
+#define INSTANT_JOB PRECEDO_US(50)
 
 bool agent_init(struct agent *agent, struct server *server, struct crew *crew, precedo_duration lease) {
     *agent = (struct agent){
@@ -15,6 +19,7 @@ bool agent_init(struct agent *agent, struct server *server, struct crew *crew, p
         .direct.endpoint = server_endpoint(server),
         .parking.connection.endpoint = server_endpoint(server),
         .review_at = NEVER,
+        .announce_at = NEVER,
     };
     return make_name(agent->name);
 }
@@ -79,6 +84,16 @@ static void review(struct agent *agent, instant now, bool renew_all) {
     agent->review_at = running ? next_review(agent, now) : NEVER;
 }
 
+static void announce_starts(struct agent *agent) {
+    struct link *const running = agent->crew->running;
+    for (struct link *link = running; link; link = ring_next(running, link)) {
+        struct claim *const claim = claim_at(link);
+        claim->to_renew |= !claim->announced;
+        agent->renewals_due |= claim->to_renew;
+    }
+    agent->announce_at = NEVER;
+}
+
 /* ---- Exchanges ---- */
 
 struct exchange {
@@ -129,13 +144,16 @@ static bool take_reply(struct agent *agent, struct reply reply, struct claim *co
     for (size_t i = 0; i < renewals; i++) {
         renewed[i]->renewed = now;
         renewed[i]->to_renew = false;
+        renewed[i]->announced = true;
         if (unpack_number(&parts, 1) != 0) precedo_future_cancel(renewed[i]->future, true);
     }
+    if (parts.rest.size == 0) return !parts.failed;
 
     struct vacancies idle = crew_vacancies(agent->crew);
     for (struct assignment assignment; parts.rest.size > 0 && unpack_assignment(&parts, &assignment);)
         crew_assign(agent->crew, &assignment, &idle, now);
-    if (agent->crew->running) agent->review_at = earlier(agent->review_at, next_review(agent, now));
+    agent->review_at = earlier(agent->review_at, next_review(agent, now));
+    agent->announce_at = earlier(agent->announce_at, now + SHORT_JOB);
     return !parts.failed;
 }
 
@@ -245,8 +263,20 @@ precedo_status agent_hear(struct agent *agent, char *error) {
 
 /* ---- What is due ---- */
 
-static bool has_news(const struct agent *agent) {
-    return agent->crew->finished || agent->renewals_due || must_unpark(agent);
+static instant report_at(const struct crew *crew) {
+    if (!crew->finished) return NEVER;
+    const struct claim *const newest = crew->running ? claim_at(crew->running->prev) : NULL;
+    return newest && !newest->announced ? newest->renewed + INSTANT_JOB : 0;
+}
+
+static instant exchange_at(const struct agent *agent) {
+    if (agent->renewals_due || (!agent->crew->finished && must_unpark(agent))) return 0;
+    return earlier(report_at(agent->crew), agent->sweep_at);
+}
+
+static bool must_park(const struct agent *agent) {
+    if (agent->parking.replies_due > 0 || agent->crew->finished || agent_is_done(agent)) return false;
+    return agent->announce_at == NEVER || reach_of(unreserved(agent)) != NO_JOBS;
 }
 
 precedo_status agent_act(struct agent *agent, char *error) {
@@ -255,17 +285,21 @@ precedo_status agent_act(struct agent *agent, char *error) {
     if (parking->replies_due > 0 && now >= parking->overdue)
         return abandon_parking(agent, connection_timed_out(&parking->connection, error));
     if (now >= agent->review_at) review(agent, now, false);
+    const bool announcing = now >= agent->announce_at;
+    if (announcing) announce_starts(agent);
 
-    if (has_news(agent) || now >= agent->sweep_at) {
+    if (now >= exchange_at(agent)) {
         const precedo_status status = run_exchange(agent, now, error);
         if (status != PRECEDO_OK) return status;
     }
-    return parking->replies_due == 0 && !agent_is_done(agent) ? park(agent, now, error) : PRECEDO_OK;
+    const bool has_long_job = announcing && agent->crew->running && parking->replies_due == 0;
+    return has_long_job || must_park(agent) ? park(agent, now, error) : PRECEDO_OK;
 }
 
 instant agent_next_act(const struct agent *agent) {
-    if (has_news(agent) || agent->parking.replies_due == 0) return 0;
-    return earlier(agent->parking.overdue, earlier(agent->sweep_at, agent->review_at));
+    if (must_park(agent)) return 0;
+    const instant overdue = agent->parking.replies_due > 0 ? agent->parking.overdue : NEVER;
+    return earlier(earlier(overdue, exchange_at(agent)), earlier(agent->review_at, agent->announce_at));
 }
 
 void agent_leave(struct agent *agent) {

@@ -29,6 +29,7 @@ struct agent {
 
     instant sweep_at;  /* When one of the queue's timers is due. */
     instant review_at; /* When to look for leases to renew and progress to send. */
+    instant announce_at; /* When to renew the new claims, which tells their watchers. */
     bool renewals_due; /* Some claim may have `to_renew` set. */
     bool leaving;
 };

@@ -14,9 +14,10 @@ struct claim {
     struct link link;            /* In `running`, then in `finished`. */
     shared_u32 on_urgent_worker; /* A forecast, until the worker corrects it. RELAXED: it stands alone. */
 
-    instant renewed; /* These three are the node's thread's. */
+    instant renewed; /* These four are the node's thread's. */
     double progress_sent;
     bool to_renew;
+    bool announced;
 
     const struct crew *crew; /* The rest never changes. */
     precedo_future *future;

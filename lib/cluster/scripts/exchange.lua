@@ -53,11 +53,9 @@ local function report(job, entry)
 end
 
 local function renew(job, entry)
+    job.progress = entry.progress
     set_timer(job, lease_end)
-    if entry.progress ~= job.progress then
-        job.progress = entry.progress
-        update(job)
-    end
+    update(job)
 end
 
 local function read_entries()
@@ -105,6 +103,7 @@ local function has_worker_for(job)
     return workers > 0 or (urgent_workers > 0 and job.priority < urgent_below)
 end
 
+-- Watchers hear of it with the first renewal, which a short job never has.
 local function lease_out(job, until_text)
     if urgent_workers > 0 and job.priority < urgent_below then
         urgent_workers = urgent_workers - 1
@@ -112,8 +111,9 @@ local function lease_out(job, until_text)
         workers = workers - 1
     end
     job.phase, job.ticket, job.timed, job.attempts = RUNNING, ticket, 0, job.attempts + 1
+    job.version = job.version + 1
     push(timed, until_text, job.id)
-    update(job)
+    store(job)
 end
 
 -- Takes jobs from the head of the queue for as long as there are workers for them.
