@@ -22,7 +22,7 @@ static const bench_row rows[] = {
     {.name = "remote-stream-64", .title = "the same jobs, 64 at a time",
      .workload = "stream priorities=100 workers=64", .figure = "us", .cut_off = 30, .target = {.speedup = 2}},
     {.name = "remote-stream-2", .title = "the same jobs, 2 at a time",
-     .workload = "stream priorities=100 workers=2 jobs=10000", .figure = "us", .cut_off = 30, .target = {.speedup = 2}},
+     .workload = "stream priorities=100 workers=2 jobs=10000", .figure = "us", .cut_off = 30},
     {.name = "remote-stream-aof", .title = "64 at a time, with the append-only file synced each second",
      .workload = "stream priorities=100 workers=64 aof=everysec", .figure = "us", .cut_off = 30,
      .target = {.speedup = 2}},

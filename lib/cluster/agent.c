@@ -8,7 +8,8 @@
 #define PROGRESS_INTERVAL PRECEDO_MS(250)
 /* A job that ends sooner than this costs no announcement of its start, and no listening for its stop. */
 #define SHORT_JOB PRECEDO_MS(10)
-/* Less than an exchange takes, so reports do well to wait this long for the jobs that have only just begun. */
+/* Less than an exchange takes, so reports do well to wait this long for the jobs that have only just begun.
+ */
 #define INSTANT_JOB PRECEDO_US(50)
 
 bool agent_init(struct agent *agent, struct server *server, struct crew *crew, precedo_duration lease) {
@@ -140,6 +141,7 @@ static bool take_reply(struct agent *agent, struct reply reply, struct claim *co
     const instant now = clock_now();
     struct unpacker parts = {.rest = reply_text(reply)};
     agent->sweep_at = earlier(agent->sweep_at, instant_after(now, unpack_next_due(&parts)));
+    agent->backlog = unpack_number(&parts, 1) != 0;
 
     for (size_t i = 0; i < renewals; i++) {
         renewed[i]->renewed = now;
@@ -274,9 +276,13 @@ static instant exchange_at(const struct agent *agent) {
     return earlier(report_at(agent->crew), agent->sweep_at);
 }
 
+/* Parking waits for an exchange that is to claim jobs: in a backlog, or after a ring may have been missed.
+ * With no idle worker it only listens for stops, and so waits until a job has proved not to be short. */
 static bool must_park(const struct agent *agent) {
-    if (agent->parking.replies_due > 0 || agent->crew->finished || agent_is_done(agent)) return false;
-    return agent->announce_at == NEVER || reach_of(unreserved(agent)) != NO_JOBS;
+    if (agent->parking.replies_due > 0 || agent_is_done(agent)) return false;
+    if (agent->sweep_at == 0 || (agent->crew->finished && agent->backlog)) return false;
+    if (reach_of(unreserved(agent)) != NO_JOBS) return true;
+    return agent->crew->running && claim_at(agent->crew->running)->announced;
 }
 
 precedo_status agent_act(struct agent *agent, char *error) {
@@ -285,15 +291,10 @@ precedo_status agent_act(struct agent *agent, char *error) {
     if (parking->replies_due > 0 && now >= parking->overdue)
         return abandon_parking(agent, connection_timed_out(&parking->connection, error));
     if (now >= agent->review_at) review(agent, now, false);
-    const bool announcing = now >= agent->announce_at;
-    if (announcing) announce_starts(agent);
+    if (now >= agent->announce_at) announce_starts(agent);
 
-    if (now >= exchange_at(agent)) {
-        const precedo_status status = run_exchange(agent, now, error);
-        if (status != PRECEDO_OK) return status;
-    }
-    const bool has_long_job = announcing && agent->crew->running && parking->replies_due == 0;
-    return has_long_job || must_park(agent) ? park(agent, now, error) : PRECEDO_OK;
+    const precedo_status status = must_park(agent) ? park(agent, now, error) : PRECEDO_OK;
+    return status == PRECEDO_OK && now >= exchange_at(agent) ? run_exchange(agent, now, error) : status;
 }
 
 instant agent_next_act(const struct agent *agent) {

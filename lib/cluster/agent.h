@@ -27,10 +27,11 @@ struct agent {
     struct connection direct;
     struct parking parking;
 
-    instant sweep_at;  /* When one of the queue's timers is due. */
-    instant review_at; /* When to look for leases to renew and progress to send. */
+    instant sweep_at;    /* When one of the queue's timers is due; 0 for a fresh start. */
+    instant review_at;   /* When to look for leases to renew and progress to send. */
     instant announce_at; /* When to renew the new claims, which tells their watchers. */
-    bool renewals_due; /* Some claim may have `to_renew` set. */
+    bool renewals_due;   /* Some claim may have `to_renew` set. */
+    bool backlog; /* The last reply left jobs in the queue. A hint: wrong either way, it costs one call. */
     bool leaving;
 };
 

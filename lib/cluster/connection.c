@@ -8,7 +8,7 @@
 #include "cluster/error.h"
 #include "cluster/waiting.h"
 
-#define MOST_WORDS 5
+#define MOST_WORDS 6
 
 struct span reply_text(struct reply reply) {
     return reply.redis && reply.redis->str ? (struct span){reply.redis->str, reply.redis->len} : span_of("");
@@ -80,6 +80,7 @@ static const struct refusal {
     {"DB index", PRECEDO_INVALID, "has no such database: "},
     {"MOVED ", PRECEDO_UNSUPPORTED, "is the wrong shard for this queue: "},
     {"NOSCRIPT", PRECEDO_UNREACHABLE, "has dropped its scripts: "},
+    {"Function not found", PRECEDO_UNREACHABLE, "has dropped its scripts: "},
     {"LOADING", PRECEDO_UNREACHABLE, "is not ready: "},
     {"BUSY ", PRECEDO_UNREACHABLE, "is not ready: "},
     {"TRYAGAIN", PRECEDO_UNREACHABLE, "is not ready: "},
@@ -110,17 +111,24 @@ precedo_status connection_put_command(struct connection *connection, const char 
     return put(connection, count, copies, NULL, error);
 }
 
-/* A new connection may be to a restarted server, so it sends each script's text once. */
 precedo_status connection_put_script(struct connection *connection, enum script script,
                                      const struct packer *request, char *error) {
+    static const char *const names[] = {
+        [SCRIPT_CENSUS] = "census", [SCRIPT_SUBMIT] = "submit", [SCRIPT_WATCH] = "watch",
+        [SCRIPT_STEER] = "steer",   [SCRIPT_TICK] = "tick",     [SCRIPT_EXCHANGE] = "exchange",
+    };
     if (request->failed) return run_out_of_memory(connection, error);
-    const bool known = connection->scripts_sent & (1U << script);
-    connection->scripts_sent |= 1U << script;
-
-    const struct script_source *const source = &script_sources[script];
-    const char *words[] = {known ? "EVALSHA" : "EVAL", known ? source->sha1 : source->text, "1",
-                           connection->endpoint->key, request->data ? request->data : ""};
-    const size_t sizes[] = {strlen(words[0]), strlen(words[1]), 1, strlen(words[3]), request->size};
+    const char *words[MOST_WORDS] = {
+        "FCALL",       script == SCRIPT_SUBMIT ? library_adding_function : library_function,
+        "1",           connection->endpoint->key,
+        names[script], request->data ? request->data : ""};
+    if (!connection->has_library) {
+        words[0] = connection->has_script ? "EVALSHA" : "EVAL";
+        words[1] = connection->has_script ? script_sha1 : script_text;
+        connection->has_script = true;
+    }
+    size_t sizes[MOST_WORDS] = {[MOST_WORDS - 1] = request->size};
+    for (size_t i = 0; i < MOST_WORDS - 1; i++) sizes[i] = strlen(words[i]);
     return put(connection, MOST_WORDS, words, sizes, error);
 }
 
@@ -207,6 +215,18 @@ static precedo_status select_database(struct connection *connection, char *error
     return status;
 }
 
+/* A new connection may be to a restarted server. A refusal only means that EVAL has to do. */
+static precedo_status load_library(struct connection *connection, char *error) {
+    struct reply reply = {0};
+    precedo_status status =
+        connection_put_command(connection, (const char *[]){"FUNCTION", "LOAD", library_text, NULL}, error);
+    if (status == PRECEDO_OK) status = await_any(connection, &reply, error);
+    if (status == PRECEDO_OK)
+        connection->has_library = !is_error(reply) || strstr(reply.redis->str, "already exists");
+    reply_free(reply);
+    return status;
+}
+
 static precedo_status dial(struct connection *connection, char *error) {
     const struct url *const url = &connection->endpoint->url;
     const precedo_duration timeout = connection->endpoint->timeout;
@@ -238,6 +258,7 @@ precedo_status connection_open(struct connection *connection, char *error) {
         status = tls_start(endpoint->tls, connection->redis, endpoint->url.host, error);
     if (status == PRECEDO_OK && endpoint->url.password) status = log_in(connection, error);
     if (status == PRECEDO_OK) status = select_database(connection, error);
+    if (status == PRECEDO_OK) status = load_library(connection, error);
     if (status != PRECEDO_OK) connection_close(connection);
     return status;
 }

@@ -24,7 +24,8 @@ struct endpoint {
 struct connection {
     const struct endpoint *endpoint;
     struct redisContext *redis;
-    unsigned scripts_sent; /* A bit for each script whose text the server has been given. */
+    bool has_library; /* These two say what the server was given on this connection. */
+    bool has_script;
 };
 
 /* What the server said: a script's string, or the parts of an array. */

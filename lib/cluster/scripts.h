@@ -11,11 +11,13 @@ enum script {
     SCRIPT_EXCHANGE
 };
 
-struct script_source {
-    const char *sha1;
-    const char *text;
-};
+/* For FUNCTION LOAD and FCALL. The names hold a digest of the text, so releases do not disturb each other. */
+extern const char library_text[];
+extern const char library_function[];
+extern const char library_adding_function[]; /* The same, but refused by a full server. */
 
-extern const struct script_source script_sources[];
+/* For EVAL, on a server that has no functions or does not allow them. Each call costs the server more. */
+extern const char script_text[];
+extern const char script_sha1[];
 
 #endif

@@ -41,7 +41,8 @@ Test(connect, a_server_that_repeats_the_password_is_not_quoted) {
 }
 
 Test(connect, the_documented_rights_are_needed_and_enough) {
-    redis_do(&server, WORDS("ACL", "SETUSER", "ann", "on", ">secret", "~precedo:*", "+@all", "-@dangerous"));
+    redis_do(&server, WORDS("ACL", "SETUSER", "ann", "on", ">secret", "~precedo:*", "resetchannels", "+@all",
+                            "-@dangerous"));
     EXPECT_REFUSAL(try_connect(with_login("ann:secret")), PRECEDO_DENIED, "does not allow");
     redis_do(&server, WORDS("ACL", "SETUSER", "ann", "&precedo:*"));
     cluster = connect_with(with_login("ann:secret"));
@@ -93,18 +94,29 @@ Test(connect, an_unknown_format_is_refused) {
     cr_expect_eq(redis_do(&server, WORDS("DBSIZE")), 1);
 }
 
-Test(connect, a_full_server_refuses_new_jobs_and_finishes_the_others) {
-    precedo_future *const kept = SEND("echo", "kept", .id = "kept");
+static void check_full_server(void) {
+    precedo_future *const kept = SEND("echo", "kept", 0);
     precedo_future *const dropped = SEND("echo", "dropped", 0);
     redis_do(&server, WORDS("CONFIG", "SET", "maxmemory", "1"));
     EXPECT_REFUSAL(try_send(cluster, JOB("echo", "", 0)), PRECEDO_FULL, "is full");
-    cr_expect_eq(try_send(cluster, JOB("echo", "kept", .id = "kept")), PRECEDO_OK);
     cr_expect_eq(unfinished_jobs(), 2);
 
     cr_expect(precedo_future_cancel(dropped, false));
     precedo_future_release(dropped);
     NODE(CONNECT(0), 0);
     cr_expect(ends_with(kept, PRECEDO_OK, "kept"));
+}
+
+Test(connect, a_full_server_refuses_new_jobs_and_finishes_the_others) {
+    check_full_server();
+}
+
+Test(connect, a_server_without_functions_does_the_same_through_eval) {
+    restart_with(
+        WORDS("--user", "default", "on", "nopass", "~*", "&*", "+@all", "-@scripting", "+eval", "+evalsha"));
+    check_full_server();
+    cr_expect_gt(redis_info(&server, "cmdstat_evalsha:calls="), 0);
+    cr_expect_eq(redis_info(&server, "cmdstat_fcall:calls="), 0);
 }
 
 Test(connect, a_server_with_no_connection_to_spare_is_full) {

@@ -214,7 +214,8 @@ Test(outage, flushed_scripts_are_sent_again) {
     NODE(cluster, .lease = PRECEDO_SECONDS(600));
     for (int i = 0; i < 3; i++) {
         cr_assert(ends_with(SEND("echo", "", 0), PRECEDO_OK, ""));
-        redis_do(&server, WORDS("SCRIPT", "FLUSH"));
+        const bool functions = redis_info(&server, "cmdstat_fcall:calls=") > 0;
+        redis_do(&server, WORDS(functions ? "FUNCTION" : "SCRIPT", "FLUSH"));
     }
 }
 

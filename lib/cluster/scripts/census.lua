@@ -1,7 +1,7 @@
--- Counts the jobs. It also writes and publishes, so that a new client learns at once if it may not.
+-- Counts the jobs. It also publishes, so that a new client learns at once if it may not.
 -- Reply: how many are queued, and how many have not ended.
 
-proceed_when_full()
-call('PUBLISH', CHANNEL, '')
-conclude()
-return pack('>I8I8', call('ZCARD', READY), call('HLEN', JOBS))
+function scripts.census()
+    call('PUBLISH', CHANNEL, '')
+    return pack('>I8I8', call('ZCARD', READY), call('HLEN', JOBS))
+end

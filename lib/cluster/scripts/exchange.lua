@@ -1,7 +1,7 @@
 -- All that a node has to say, in one call: it reports attempts, renews leases and claims jobs for idle workers.
 --
--- Request: a header, then entries.  Reply: the time until the next timer, a byte for each renewal that says
--- whether the job must stop, then the claimed jobs.
+-- Request: a header, then entries.  Reply: the time until the next timer, whether jobs were seen left in the
+-- queue, a byte for each renewal that says whether the job must stop, then the claimed jobs.
 
 local HEADER = '>c24I8I4I4Bi4BB'
 local ENTRY = '>Bc0c24BI4I4c0'
@@ -10,10 +10,7 @@ local STILL_RUNNING = 255  -- in place of a status
 
 local SUSPECT_AFTER, SUSPECT_DELAY = 2, 250000
 
-local ticket, lease, workers, urgent_workers, keeps_urgent, urgent_below, unpark, leaving, at =
-    unpack_from(HEADER, request)
-local node = ticket:sub(1, NAME_SIZE)
-local lease_end = now + lease
+local ticket, node, lease_end, workers, urgent_workers, urgent_below
 
 ---- Reports and renewals ----
 
@@ -58,7 +55,7 @@ local function renew(job, entry)
     update(job)
 end
 
-local function read_entries()
+local function read_entries(at)
     local entries, ids = {}, {}
     while at <= #request do
         local id, claim, status, progress, ending, after = unpack_from(ENTRY, request, at)
@@ -69,8 +66,8 @@ local function read_entries()
 end
 
 -- Only the claim that holds a job is heard, so a stale node changes nothing and a repeated report is harmless.
-local function hear_entries(reply)
-    local entries, ids = read_entries()
+local function hear_entries(at, reply)
+    local entries, ids = read_entries(at)
     for i, job in ipairs(load(ids)) do
         local entry = entries[i]
         local holds = job and job.ticket == entry.ticket
@@ -88,7 +85,7 @@ end
 
 -- A job that kills its node takes the node's other jobs with it. So that those do not fail along with it, a
 -- node runs only one job at a time that has lost several nodes.
-local taking_suspect = false
+local taking_suspect
 
 local function may_take_suspect(job)
     local key = META .. ':suspect:' .. node
@@ -159,13 +156,17 @@ local function list_threshold()
     call('HSET', META, 'urgent', thresholds)
 end
 
-proceed_when_full()
-if keeps_urgent == 1 then list_threshold() end
-local reply = {''}
-hear_entries(reply)
-if sweep() and workers + urgent_workers > 0 then claim(reply) end
-if unpark == 1 then nudge(node, 'unpark') end
-if leaving == 1 then offer(MOST_URGENT) end  -- Another node has to take over the timers.
-conclude()
-reply[1] = packed_next_due()
-return table.concat(reply)
+function scripts.exchange()
+    local lease, keeps_urgent, unpark, leaving, at
+    ticket, lease, workers, urgent_workers, keeps_urgent, urgent_below, unpark, leaving, at = unpack_from(HEADER, request)
+    node, lease_end, taking_suspect = ticket:sub(1, NAME_SIZE), now + lease, false
+
+    if keeps_urgent == 1 then list_threshold() end
+    local reply = {''}
+    hear_entries(at, reply)
+    if sweep() and workers + urgent_workers > 0 then claim(reply) end
+    if unpark == 1 then nudge(node, 'unpark') end
+    if leaving == 1 then offer(MOST_URGENT) end  -- Another node has to take over the timers.
+    reply[1] = packed_next_due() .. (offered and '\1' or '\0')
+    return table.concat(reply)
+end

@@ -4,7 +4,7 @@
 local CANCEL, INTERRUPT, SET_PRIORITY, POSITION = 1, 2, 3, 4
 local DONE, TOO_LATE, CANCELLED_BEFORE = 1, 2, 3
 
-local verb, priority, id = unpack_from('>Bi4Bc0', request)
+local verb, priority, id
 
 local function is_waiting(job)
     return job.phase == QUEUED or job.phase == DELAYED
@@ -50,7 +50,8 @@ local function steer(job)
     if verb == POSITION then return position(job) end
 end
 
-proceed_when_full()
-local verdict, ahead, notice = steer(load({id})[1])
-conclude()
-return pack('>BI8', verdict, ahead or 0) .. (notice or '')
+function scripts.steer()
+    verb, priority, id = unpack_from('>Bi4Bc0', request)
+    local verdict, ahead, notice = steer(load({id})[1])
+    return pack('>BI8', verdict, ahead or 0) .. (notice or '')
+end

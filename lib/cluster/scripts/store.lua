@@ -1,19 +1,9 @@
--- The stored format, and the changes that a job goes through. Every script begins with this file.
+-- The stored format, and the changes that a job goes through. The other files build on this one.
 --
--- A script gets one key, precedo:{QUEUE}, and one argument, its packed request. It returns one packed string.
--- Times are microseconds on the server's clock. ../format.c is the other end of each layout.
+-- A script gets one key, precedo:{QUEUE}, and one packed request. It returns one packed string. Times are
+-- microseconds on the server's clock. ../format.c is the other end of each layout.
 
 local FORMAT = '1'
-
-local META = KEYS[1]               -- hash: format, sequence, and the nodes' urgent_below values
-local JOBS = META .. ':jobs'       -- hash: id -> record, for each job that has not ended
-local WORK = META .. ':work'       -- hash: id -> what a node needs to run it; never looked into here
-local READY = META .. ':ready'     -- sorted set: order .. id, by priority
-local TIMERS = META .. ':timers'   -- sorted set: id, by the end of its delay, its start_within or its lease
-local RESULT = META .. ':result:'  -- .. id; expiring string: the last notice of a job that has ended
-local BELL = META .. ':bell'       -- sorted set that idle nodes block on; .. ':' .. urgent_below for urgent work
-local NODE = META .. ':node:'      -- .. name; the same, for one node
-local CHANNEL = META .. ':to:'     -- .. name; where a submitter hears of the jobs that it watches
 
 local DELAYED, QUEUED, RUNNING, STOPPING, ENDED, ENDED_AT_LENGTH = 1, 2, 3, 4, 5, 6
 local OK, FAILED, CANCELLED, EXPIRED, OVERRAN = 0, 2, 3, 4, 5
@@ -28,23 +18,17 @@ local LONGEST_PUBLISHED = 4096  -- Longer endings are fetched, as the server dro
 local BYTES_PER_REPLY = 2 ^ 25
 local MOST_URGENT = -2 ^ 32
 
-local call, pack, unpack_from = redis.call, struct.pack, struct.unpack
-local request = ARGV[1]
-
-local meta = call('HMGET', META, 'format', 'sequence', 'urgent')
-if meta[1] and meta[1] ~= FORMAT then
-    return redis.error_reply('FORMAT the queue is stored in format ' .. meta[1]:sub(1, 20):gsub('%W', '?') ..
-                             ', and this release knows only format ' .. FORMAT)
-end
-local sequence, thresholds = tonumber(meta[2]) or 0, meta[3] or ''
-local time = call('TIME')
-local now = time[1] * 1000000 + time[2]
-
--- A full server refuses a script only if its first write could take memory. All but submit begin with one
--- that cannot, so that a full server still drains.
-local function proceed_when_full()
-    call('ZREM', TIMERS, '')
-end
+-- These are set anew for each call, by run(). The server offers its libraries only then.
+local call, pack, unpack_from
+local META     -- hash: format, sequence, and the nodes' urgent_below values
+local JOBS     -- hash: id -> record, for each job that has not ended
+local WORK     -- hash: id -> what a node needs to run it; never looked into here
+local READY    -- sorted set: order .. id, by priority
+local TIMERS   -- sorted set: id, by the end of its delay, its start_within or its lease
+local RESULT   -- .. id; expiring string: the last notice of a job that has ended
+local BELL     -- sorted set that idle nodes block on; .. ':' .. urgent_below for urgent work
+local CHANNEL  -- .. name; where a submitter hears of the jobs that it watches
+local request, now, sequence, thresholds
 
 ---- Records ----
 
@@ -98,9 +82,9 @@ end
 ---- Writes ----
 
 -- They are gathered, and commit() makes one command of each kind. Between two commits a job may change once.
-local saved, queued, timed, untimed, ended = {}, {}, {}, {}, {}
-local stored_sequence = meta[1] and sequence
-local news = {}  -- by the watchers that it is for
+local saved, queued, timed, untimed, ended
+local stored_sequence
+local news       -- by the watchers that it is for
 local offered    -- the most urgent priority that idle nodes should hear of
 local next_due   -- the earliest timer that this script knows of
 
@@ -138,8 +122,9 @@ local function offer(priority)
 end
 
 local function nudge(node, reason)
-    call('ZADD', NODE .. node, 0, reason)
-    call('EXPIRE', NODE .. node, 60)
+    local own_bell = META .. ':node:' .. node
+    call('ZADD', own_bell, 0, reason)
+    call('EXPIRE', own_bell, 60)
 end
 
 -- A ring wakes one node, which rings again if it leaves work behind.
@@ -150,7 +135,6 @@ local function ring(priority)
     end
 end
 
--- The last step of every script that changes anything.
 local function conclude()
     commit()
     if offered then ring(offered) end
@@ -212,3 +196,28 @@ local function finish(job, status, ending)
     return notice
 end
 
+---- Calls ----
+
+local scripts = {}
+
+local function run(keys, arguments)
+    call, pack, unpack_from = redis.call, struct.pack, struct.unpack
+    if keys[1] ~= META then
+        META = keys[1]
+        JOBS, WORK, READY, TIMERS = META .. ':jobs', META .. ':work', META .. ':ready', META .. ':timers'
+        RESULT, BELL, CHANNEL = META .. ':result:', META .. ':bell', META .. ':to:'
+    end
+    local meta, time = call('HMGET', META, 'format', 'sequence', 'urgent'), call('TIME')
+    if meta[1] and meta[1] ~= FORMAT then
+        return redis.error_reply('FORMAT the queue is stored in format ' .. meta[1]:sub(1, 20):gsub('%W', '?') ..
+                                 ', and this release knows only format ' .. FORMAT)
+    end
+    request, now, sequence, thresholds = arguments[2], time[1] * 1000000 + time[2], tonumber(meta[2]) or 0, meta[3] or ''
+    saved, queued, timed, untimed, ended, news = {}, {}, {}, {}, {}, {}
+    stored_sequence, offered, next_due = meta[1] and sequence, nil, nil
+
+    local reply = scripts[arguments[1]]()
+    conclude()
+    request = nil
+    return reply
+end

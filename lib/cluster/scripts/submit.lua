@@ -28,19 +28,20 @@ local function admit(job)
     store(job)
 end
 
-local jobs, ids, results = read_submissions()
-local records = call('HMGET', JOBS, unpack(ids))
-local some_ended = call('EXISTS', unpack(results)) > 0
-local work, seen, known = {}, {}, 0
-for i, job in ipairs(jobs) do
-    if records[i] or seen[job.id] or (some_ended and call('EXISTS', results[i]) == 1) then
-        known = known + 1
-    else
-        seen[job.id] = true
-        push(work, job.id, job.work)
-        admit(job)
+function scripts.submit()
+    local jobs, ids, results = read_submissions()
+    local records = call('HMGET', JOBS, unpack(ids))
+    local some_ended = call('EXISTS', unpack(results)) > 0
+    local work, seen, known = {}, {}, 0
+    for i, job in ipairs(jobs) do
+        if records[i] or seen[job.id] or (some_ended and call('EXISTS', results[i]) == 1) then
+            known = known + 1
+        else
+            seen[job.id] = true
+            push(work, job.id, job.work)
+            admit(job)
+        end
     end
+    flush('HSET', WORK, work)
+    return pack('>I4', known)
 end
-flush('HSET', WORK, work)
-conclude()
-return pack('>I4', known)

@@ -53,6 +53,7 @@ end
 local function sweep()
     next_due = first_timer()
     if not next_due or next_due > now then return true end
+    restarted = nil
     local ids = call('ZRANGEBYSCORE', TIMERS, '-inf', now, 'LIMIT', 0, TIMERS_PER_CALL)
     for i, job in ipairs(load(ids)) do
         if not job then clear_timer({id = ids[i]})
@@ -70,3 +71,8 @@ local function packed_next_due()
     return pack('>i8', next_due and math.max(next_due - now, 0) or -1)
 end
 
+-- Keeps the timers going for a submitter, whose job must end on time even if there is no node.
+function scripts.tick()
+    sweep()
+    return packed_next_due()
+end

@@ -14,20 +14,20 @@ local function add_watcher(job, watcher)
     store(job)
 end
 
-local watcher, at = unpack_from('>Bc0', request)
-local ids = {}
-while at <= #request do
-    ids[#ids + 1], at = unpack_from('>Bc0', request, at)
-end
+function scripts.watch()
+    local watcher, at = unpack_from('>Bc0', request)
+    local ids = {}
+    while at <= #request do
+        ids[#ids + 1], at = unpack_from('>Bc0', request, at)
+    end
 
-proceed_when_full()
-local reply, size = {}, 0
-for i, job in ipairs(load(ids)) do
-    if job then add_watcher(job, watcher) end
-    local notice = job and notice_of(job) or call('GET', RESULT .. ids[i]) or ''
-    push(reply, pack('>I4', #notice), notice)
-    size = size + #notice
-    if size >= BYTES_PER_REPLY then break end
+    local reply, size = {}, 0
+    for i, job in ipairs(load(ids)) do
+        if job then add_watcher(job, watcher) end
+        local notice = job and notice_of(job) or call('GET', RESULT .. ids[i]) or ''
+        push(reply, pack('>I4', #notice), notice)
+        size = size + #notice
+        if size >= BYTES_PER_REPLY then break end
+    end
+    return table.concat(reply)
 end
-conclude()
-return table.concat(reply)
