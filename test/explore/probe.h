@@ -31,8 +31,8 @@ struct probe {
     precedo_executor *executor;
     precedo_job job;
     int (*body)(struct probe *self); /* NULL to succeed at once. */
-    struct probe *other;             /* For the body's use, as is the gate. */
-    struct gate gate;
+    struct probe *other;             /* For the body's use, as are the gates. */
+    struct gate gate, midway;
     bool owns;     /* Whether it has a drop_arg and a drop_result. */
     bool detached; /* Whether nobody holds its future. */
 

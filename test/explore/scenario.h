@@ -7,10 +7,11 @@
 
 #include "machine.h"
 
-/* Time passes only when a sleeper times out. A TICK may do so at any step. TOO_LONG never does, so that a
- * wait which is left to run out shows as a lost wake-up. */
+/* Time passes only when a sleeper times out, which may be at any step, but never as far as the horizon. So a
+ * wait that would be left to run for TOO_LONG shows as a lost wake-up. */
 #define TICK PRECEDO_MS(1)
-#define TOO_LONG PRECEDO_SECONDS(3600)
+#define HORIZON PRECEDO_SECONDS(60)
+#define TOO_LONG (60 * HORIZON)
 
 enum scenario_size {
     SMALL, /* Searched to two preemptions. */

@@ -20,6 +20,9 @@ bug worker-trusts-a-wake-up wake/submit_as_worker_parks core/lane.c \
 bug no-recheck-of-the-overflow urgent/overflow_as_ordinary_worker_parks core/lane.c \
     '|| u64_load(&lane->overflow_urgency, SEQ_CST)' \
     ''
+bug lock-holder-ignores-the-overflow urgent/overflow_against_a_lock_holder core/lane.c \
+    'if (unlock(lane)) wake_for_overflow' \
+    'if (unlock(lane) && lane_is_urgent(lane)) wake_for_overflow'
 
 # The inbox
 bug urgency-cleared-after-collecting wake/two_submitters core/lane.c \

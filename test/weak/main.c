@@ -1,4 +1,4 @@
-/* Runs the scenarios on Relacy, then weakens each ordering in the library in turn and expects a failure. */
+/* Runs the scenarios on Relacy, then weakens each ordering in the core in turn and expects a failure. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +13,8 @@
 #include "weak/sites.h"
 
 enum {
-    SCHEDULES = 500,      /* For each scenario in each model, unless the command line says otherwise. */
-    FIRST_SCHEDULES = 50, /* A weakening gets this many of each scenario that reaches it, */
+    SCHEDULES = 500,       /* For each scenario in each model, unless the command line says otherwise. */
+    FIRST_SCHEDULES = 50,  /* A weakening gets this many of each scenario that reaches it, */
     MOST_SCHEDULES = 3200, /* then four times as many each round, up to this. */
     MESSAGE_SIZE = 256
 };
@@ -115,7 +115,7 @@ static void drop_fence(int order, const char *name) {
     expect_failure((struct trial){.model = MODEL_FENCES, .dropped_fence = order}, NULL);
 }
 
-static bool is_swept(const struct site *site) {
+static bool is_in_the_core(const struct site *site) {
     return strstr(site->file, "/lib/base/") || strstr(site->file, "/lib/core/");
 }
 
@@ -139,7 +139,7 @@ int main(int argc, char **argv) {
     if (!passes_in(MODEL_C11, "no ordering to spare", (unsigned)schedules)) return EXIT_FAILURE;
 
     for (size_t i = 0; site_at(i); i++)
-        if (is_swept(site_at(i))) weaken_by_one_step(site_at(i));
+        if (is_in_the_core(site_at(i))) weaken_by_one_step(site_at(i));
     drop_fence(RELEASE, "atomic_backend.h: ck_pr_fence_release");
     drop_fence(ACQUIRE, "atomic_backend.h: ck_pr_fence_acquire");
     drop_fence(SEQ_CST, "atomic_backend.h: ck_pr_fence_atomic_load");

@@ -116,8 +116,8 @@ struct step_event {
     bool stale;
 
     void output(std::ostream &stream) const {
-        stream << where->function << ": " << where->operation << " of " << where->word << " <" << word
-               << "> found " << std::hex << found << std::dec << (stale ? " [STALE]" : "");
+        stream << where->operation << " of " << where->word << " <" << word << "> found " << std::hex << found
+               << std::dec << (stale ? " [STALE]" : "");
     }
 };
 
@@ -169,10 +169,10 @@ thread *find(state wanted) {
 }
 
 void time_out_next_sleeper() {
-    instant first = TOO_LONG;
+    instant first = HORIZON;
     for (const thread &sleeper : threads)
         if (sleeper.now_is == state::SLEEPING) first = std::min(first, sleeper.deadline);
-    if (first == TOO_LONG) return;
+    if (first == HORIZON) return;
     now = first;
     for (thread &sleeper : threads) {
         if (sleeper.now_is != state::SLEEPING || sleeper.deadline > now) continue;

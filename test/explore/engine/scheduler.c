@@ -47,7 +47,7 @@ static void offer(struct choice *choice, enum move_kind kind, unsigned thread, u
 }
 
 static bool can_time_out(const struct thread *thread) {
-    return thread->state == SLEEPING && thread->deadline < TOO_LONG;
+    return thread->state == SLEEPING && thread->deadline < HORIZON;
 }
 
 /* The sleeper whose deadline comes first, or MAX_THREADS. */

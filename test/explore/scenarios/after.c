@@ -153,6 +153,24 @@ SCENARIO(after, promise_against_destroy, SMALL) {
     EITHER(probe_finish(&then) == PRECEDO_OK);
 }
 
+/* The drain searches another executor for a promise, which ends meanwhile. */
+SCENARIO(after, drain_against_a_promise_twice_removed, LARGE) {
+    struct probe first = {0};
+    struct probe between = {.executor = EXECUTOR(.workers = 1)};
+    struct probe last = {.executor = EXECUTOR(.workers = 1), .owns = true};
+    const thread_handle other = promise_in_thread(&first, thread_resolve_promise);
+    CHECK_OK(submit_after(&between, &first, 1));
+    CHECK_OK(submit_after(&last, &between, 1));
+    precedo_future_release(first.future);
+    precedo_future_release(between.future);
+    machine_explore(true);
+    precedo_executor_shutdown(last.executor, PRECEDO_DRAIN);
+    EITHER(probe_finish(&last) == PRECEDO_OK);
+    executor_end(last.executor);
+    thread_join(other);
+    executor_end(between.executor);
+}
+
 SCENARIO(after, submit_against_abort, SMALL) {
     struct pair pair;
     begin_pair(&pair, SAME_LANE);

@@ -60,6 +60,29 @@ SCENARIO(finish, against_two_releases, SMALL) {
     executor_end(job.executor);
 }
 
+/* With nothing to drop, the worker frees the record without another look at its state. */
+SCENARIO(finish, against_the_only_release, SMALL) {
+    struct probe job = {.executor = EXECUTOR(.workers = 1), .job.tag = 7};
+    probe_hold_worker(&job);
+    gate_open(&job.gate);
+    machine_explore(true);
+    EITHER(precedo_future_is_running(job.future));
+    thread_release(job.future);
+    executor_end(job.executor);
+}
+
+SCENARIO(finish, then_two_releases, SMALL) {
+    struct probe job = {.executor = EXECUTOR(.workers = 1), .job.tag = 7};
+    probe_submit(&job);
+    CHECK_OK(probe_get(&job));
+    executor_end(job.executor);
+    precedo_future_retain(job.future);
+    machine_explore(true);
+    const thread_handle other = spawn(thread_release, job.future);
+    thread_release(job.future);
+    thread_join(other);
+}
+
 static void *thread_take(void *arg) {
     struct probe *const job = arg;
     if (precedo_future_take(job->future)) job->other = job;

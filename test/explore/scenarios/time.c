@@ -37,14 +37,23 @@ SCENARIO(delay, earlier_timer_against_timer_thread, SMALL) {
     executor_end(executor);
 }
 
-SCENARIO(delay, against_cancel, SMALL) {
-    struct probe job = {.executor = EXECUTOR(.workers = 1), .owns = true, .job.delay = TICK};
+static void cancel_during_delay(precedo_duration delay) {
+    struct probe job = {.executor = EXECUTOR(.workers = 1), .owns = true, .job.delay = delay};
     probe_submit(&job);
     machine_settle();
     machine_explore(true);
     const bool cancelled = EITHER(precedo_future_cancel(job.future, false));
     CHECK_STATUS(probe_finish(&job), cancelled ? PRECEDO_CANCELLED : PRECEDO_OK);
     executor_end(job.executor);
+}
+
+SCENARIO(delay, against_cancel, SMALL) {
+    cancel_during_delay(TICK);
+}
+
+/* Such a timer is moved from one queue to another on its way to being due. */
+SCENARIO(delay, distant_against_cancel, SMALL) {
+    cancel_during_delay(HORIZON / 6);
 }
 
 SCENARIO(delay, against_destroy, SMALL) {

@@ -34,6 +34,30 @@ SCENARIO(urgent, overflow_as_ordinary_worker_parks, SMALL) {
     executor_end(executor);
 }
 
+static void *thread_ask_priority(void *future) {
+    precedo_future_priority(future);
+    return NULL;
+}
+
+/* The submit may not wait for the ordinary lock, so whoever has that must wake the worker instead. */
+SCENARIO(urgent, overflow_against_a_lock_holder, SMALL) {
+    precedo_executor *const executor = EXECUTOR(.urgent_workers = 1);
+    struct probe holder = {.executor = executor, .detached = true, URGENT};
+    struct probe bystander = {.executor = executor, .job.delay = PRECEDO_FOREVER};
+    struct probe job = {.executor = executor, .detached = true, URGENT};
+    probe_submit(&bystander);
+    probe_hold_worker(&holder);
+    machine_explore(true);
+    const thread_handle other = spawn(thread_ask_priority, bystander.future);
+    probe_submit(&job);
+    gate_pass(&job.has_run);
+    machine_explore(false);
+    thread_join(other);
+    gate_open(&holder.gate);
+    executor_end(executor);
+    CHECK_STATUS(probe_finish(&bystander), PRECEDO_CANCELLED);
+}
+
 /* Both workers come free at once. The urgent job runs once, and before the batch job unless elsewhere. */
 SCENARIO(urgent, overflow_against_urgent_worker, SMALL) {
     precedo_executor *const executor = EXECUTOR(.urgent_workers = 1);
@@ -142,19 +166,36 @@ SCENARIO(yield, against_submit, SMALL) {
     CHECK(batch.started_as < equal.started_as && batch.result_drops == batch.runs);
 }
 
-/* One waiting job makes one of the two yield, unless the other's worker has come free. */
-SCENARIO(yield, is_asked_of_one_job, SMALL) {
-    precedo_executor *const executor = EXECUTOR(.workers = 2);
-    struct probe batch[] = {{.executor = executor, .detached = true, .body = body_yield_if_told},
-                            {.executor = executor, .detached = true, .body = body_yield_if_told}};
+/* It acts on the answer only once the other job has had its own, since a job that yields is waiting work too.
+ */
+static int body_ask_together(struct probe *self) {
+    const bool told = self->runs == 1 && body_yield_if_told(self);
+    gate_open(&self->midway);
+    gate_pass(&self->other->midway);
+    return told ? precedo_yield() : 0;
+}
+
+/* Both workers are running a job that asks. One waiting job must make one of them yield, and only one. */
+static void ask_two_jobs(precedo_executor *executor, int second_priority) {
+    struct probe askers[] = {
+        {executor, {.priority = PRECEDO_BATCH}, body_ask_together, &askers[1], .detached = true},
+        {executor, {.priority = second_priority}, body_ask_together, &askers[0], .detached = true}};
     struct probe urgent = {.executor = executor, .detached = true, URGENT};
-    for (int i = 0; i < 2; i++) probe_hold_worker(&batch[i]);
+    for (int i = 0; i < 2; i++) probe_hold_worker(&askers[i]);
     probe_submit(&urgent);
-    for (int i = 0; i < 2; i++) gate_open(&batch[i].gate);
+    for (int i = 0; i < 2; i++) gate_open(&askers[i].gate);
     machine_explore(true);
     gate_pass(&urgent.has_run);
     executor_end(executor);
-    CHECK(batch[0].runs + batch[1].runs == 3);
+    CHECK(askers[0].runs + askers[1].runs == 3);
+}
+
+SCENARIO(yield, is_asked_of_one_job, LARGE) {
+    ask_two_jobs(EXECUTOR(.workers = 2), PRECEDO_BATCH);
+}
+
+SCENARIO(yield, is_asked_of_one_lane, SMALL) {
+    ask_two_jobs(EXECUTOR(.urgent_workers = 1), PRECEDO_INTERACTIVE + 1);
 }
 
 SCENARIO(yield, against_cancel, SMALL) {
