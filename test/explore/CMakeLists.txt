@@ -21,7 +21,7 @@ file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.c)
 add_library(precedo_scenarios OBJECT seam/bell.c seam/heap.c seam/process.c scenario.c probe.c ${scenarios})
 target_link_libraries(precedo_scenarios PUBLIC precedo_explored)
 
-precedo_plain_test(explore LIBRARY precedo_explored LINK precedo_scenarios TIMEOUT 600 SOURCES
+precedo_plain_test(explore LIBRARY precedo_explored LINK precedo_scenarios ARGS --random 500 TIMEOUT 600 SOURCES
     engine/fiber.c engine/history.c engine/main.c engine/report.c engine/schedule.c engine/scheduler.c engine/search.c)
 target_compile_options(precedo_scenarios PRIVATE -O2 -g)
 target_compile_options(test_explore PRIVATE -O2 -g)

@@ -10,6 +10,8 @@ target_include_directories(precedo_weak_driver PUBLIC "${precedo_SOURCE_DIR}/tes
 target_link_libraries(precedo_weak_driver PUBLIC precedo_explored)
 
 if(PRECEDO_BUILD_WEAK)
+    # As shipped: an assertion's ACQUIRE load could stand in for an ordering that is missing.
+    target_compile_options(precedo_explored PRIVATE -DNDEBUG)
     enable_language(CXX)
     add_executable(test_weak relacy.cpp)
     target_link_libraries(test_weak PRIVATE precedo_weak_driver precedo_scenarios)

@@ -191,6 +191,7 @@ void block(state reason, const void *awaited) {
     self().awaited = awaited;
     keep_a_thread_running();
     if (self().now_is != state::RUNNABLE) rl::ctx().park_current_thread(false, false, false, $);
+    relacy_thread().last_yield_ = 0; // Or else it would never again see a stale value from before its sleep.
     resume();
 }
 
