@@ -54,7 +54,8 @@ static bool step_into(struct search *search, precedo_future *job) {
 
 static void step_back(struct search *search, uint32_t note) {
     precedo_future *const job = search->path[--search->depth].job;
-    if (dependent_of(job)) u32_store(&dependent_of(job)->listener.spare, note, RELAXED);
+    struct dependent *const dependent = dependent_of(job);
+    if (dependent) u32_store(&dependent->listener.spare, note, RELAXED);
     job_release(job);
 }
 
@@ -73,7 +74,8 @@ static precedo_future *next_abroad(struct step *step, const precedo_executor *dr
 static enum verdict judge_or_go_on(struct search *search, const precedo_executor *draining) {
     struct step *const step = &search->path[search->depth - 1];
     const precedo_future *const job = step->job;
-    const uint32_t note = dependent_of(job) ? u32_load(&dependent_of(job)->listener.spare, RELAXED) : 0;
+    const struct dependent *const dependent = dependent_of(job);
+    const uint32_t note = dependent ? u32_load(&dependent->listener.spare, RELAXED) : 0;
     if (job_place(job) == PLACE_ENDED || note == NOTED_FINITE) return FINITE;
     if (note == search->stamp || job_executor(job) == registry_executor_of_promises() ||
         job_may_wait_forever(job))
