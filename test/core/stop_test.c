@@ -49,11 +49,10 @@ static void break_the_read(void *text) {
     REQUIRE(write(pipe_ends[1], "", 1) == 1);
 }
 
-static int read_until_stopped(void *arg, void **result) {
-    (void)arg;
+static int read_until_stopped(void *replaced, void **result) {
     (void)result;
     REQUIRE(pipe(pipe_ends) == 0);
-    precedo_on_stop(mark_call, MARK("replaced"));
+    if (replaced) precedo_on_stop(mark_call, replaced);
     precedo_on_stop(break_the_read, MARK("stop"));
     counter_add(&ready);
     char byte;
@@ -63,7 +62,7 @@ static int read_until_stopped(void *arg, void **result) {
 
 Test(stop, cancel_calls_back_on_its_own_thread_and_breaks_a_read) {
     START(.workers = 1);
-    precedo_future *const future = submit(executor, 0, read_until_stopped, NULL);
+    precedo_future *const future = submit(executor, 0, read_until_stopped, MARK("replaced"));
     counter_await(&ready, 1);
     cr_assert(precedo_future_cancel(future, true));
     cr_assert_eq(atomic_load(&stopped_by), gettid());
