@@ -26,15 +26,33 @@ static bool mark_stuck(struct watch *target) {
     return hopeless;
 }
 
-/* Adds to `stuck` the waiters that this job holds up for good. Returns whether `origin` is one. */
-static bool spread_from(const precedo_future *job, const struct waiter *origin, struct waiter **stuck) {
+/* What a search has found stuck, and has yet to follow. */
+struct stuck {
+    struct waiter *waiters;
+    struct watch *prerequisites;
+};
+
+/* Where one target is enough, a job that several of them need holds up each, so every path to it counts. */
+static void add_prerequisite(struct stuck *stuck, struct watch *watch) {
+    if (!watch->waiter->visible || watch->search == search) return;
+    watch->search = search;
+    watch->next_stuck = stuck->prerequisites;
+    stuck->prerequisites = watch;
+}
+
+/* Adds to `stuck` what this job holds up for good. Returns whether `origin` is among that. */
+static bool spread_from(const precedo_future *job, const struct waiter *origin, struct stuck *stuck) {
     bool reached_origin = false;
     struct lane *const lane = job_lock(job);
-    for (const struct watch *watch = watch_after(job, NULL); watch; watch = watch_after(job, watch)) {
-        if (!mark_stuck(watch->target)) continue;
-        reached_origin |= watch->waiter == origin;
-        watch->waiter->next_stuck = *stuck;
-        *stuck = watch->waiter;
+    for (struct watch *watch = job_is_final(job) ? NULL : watch_after(job, NULL); watch;
+         watch = watch_after(job, watch)) {
+        if (watch->target != watch && !waiter_needs_all(watch->waiter)) {
+            add_prerequisite(stuck, watch);
+        } else if (mark_stuck(watch->target)) {
+            reached_origin |= watch->waiter == origin;
+            watch->waiter->next_stuck = stuck->waiters;
+            stuck->waiters = watch->waiter;
+        }
     }
     lane_unlock(lane);
     return reached_origin;
@@ -43,11 +61,16 @@ static bool spread_from(const precedo_future *job, const struct waiter *origin, 
 static bool leads_back_to(struct waiter *origin) {
     search++;
     origin->next_stuck = NULL;
-    for (struct waiter *stuck = origin; stuck;) {
-        const struct frame *frame = stuck->frames;
-        stuck = stuck->next_stuck;
+    for (struct stuck stuck = {.waiters = origin}; stuck.waiters;) {
+        const struct frame *frame = stuck.waiters->frames;
+        stuck.waiters = stuck.waiters->next_stuck;
         for (; frame; frame = frame->outer)
             if (frame->job && spread_from(frame->job, origin, &stuck)) return true;
+        while (stuck.prerequisites) {
+            const struct watch *const watch = stuck.prerequisites;
+            stuck.prerequisites = watch->next_stuck;
+            if (spread_from(watch->target->job, origin, &stuck)) return true;
+        }
     }
     return false;
 }

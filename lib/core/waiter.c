@@ -69,7 +69,7 @@ static precedo_status add_prerequisites(struct waiter *waiter, struct watch *wat
         if (!jobs[i] || job_is_final(jobs[i])) continue;
         struct watch *const more = pool_alloc(POOL_ORDINARY, sizeof *more);
         if (!more) return PRECEDO_NO_RESOURCES;
-        add_watch(waiter, more, jobs[i], watch->target);
+        add_watch(waiter, more, jobs[i], waiter_needs_all(waiter) ? watch->target : watch);
     }
     return PRECEDO_OK;
 }
@@ -80,17 +80,18 @@ static bool needs_this_thread(const precedo_future *job) {
     return this_thread.timer_of == job_executor(job) && job_has(job, JOB_SCHEDULED);
 }
 
-/* Locked. A deep wait also watches all that its targets need, once each. */
+/* Locked. A deep wait also watches all that its targets need, and looks into each job once. */
 static precedo_status start_listening(struct waiter *waiter, struct watch *watch, bool deep) {
     precedo_future *const job = watch->job;
     if (job_is_final(job)) {
         hear(&watch->listener, job, JOB_ENDED);
         return PRECEDO_OK;
     }
-    if (watch->target != watch && is_watched_by(job, waiter)) return PRECEDO_OK;
+    const bool is_known = watch->target != watch && is_watched_by(job, waiter);
+    if (is_known && waiter_needs_all(waiter)) return PRECEDO_OK;
     job_add_listener(job, &watch->listener);
     watch->listening = true;
-    if (!deep) return PRECEDO_OK;
+    if (!deep || is_known) return PRECEDO_OK;
 
     if (needs_this_thread(job) && (waiter_needs_all(waiter) || !waiter->first->next)) return PRECEDO_DEADLOCK;
     if (job_place(job) == PLACE_QUEUED) hear(&watch->listener, job, JOB_READY);

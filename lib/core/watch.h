@@ -18,13 +18,16 @@ struct watch {
     struct listener listener; /* Under the lock of the job's lane. */
     struct waiter *waiter;    /* These four are set before it listens, then only read. */
     precedo_future *job;
-    struct watch *target; /* Itself, or the target that led here. */
-    size_t index;         /* A target's place in the caller's array. */
-    struct watch *next;   /* These two are the waiting thread's. */
+    /* Itself, for a target. Otherwise the target that led here; or, where one target of several is enough,
+     * the watch on the job that needs this one. */
+    struct watch *target;
+    size_t index;       /* A target's place in the caller's array. */
+    struct watch *next; /* These two are the waiting thread's. */
     bool listening;
     bool is_ready; /* These two are under the waiter's lock. */
     struct link ready;
-    uint64_t search; /* Under the cycle lock: the last search that found this target stuck. */
+    uint64_t search; /* These two are under the cycle lock: the last search that found it stuck. */
+    struct watch *next_stuck;
 };
 
 struct waiter {

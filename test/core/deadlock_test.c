@@ -185,6 +185,32 @@ Test(deadlock, many_waits_that_meet_in_one_job_are_no_cycle) {
     for (size_t i = 0; i < 6; i++) cr_assert_eq(final_status(futures[i]), PRECEDO_OK);
 }
 
+static precedo_future *submit_after(precedo_future *prerequisite) {
+    return SUBMIT(executor, .run = job_echo, .after = &prerequisite, .after_count = 1);
+}
+
+static int wait_for_any_that_needs_me(void *arg, void **result) {
+    precedo_future *const child = submit_after(own);
+    precedo_future *const futures[] = {own, child, submit_after(child), submit_after(child)};
+    for (size_t first = 0; first < 3; first++) {
+        REQUIRE_STATUS(precedo_wait_any(futures + first, 2, PRECEDO_FOREVER, NULL), PRECEDO_DEADLOCK);
+        REQUIRE_STATUS(precedo_wait_first_success(futures + first, 4 - first, PRECEDO_FOREVER, NULL),
+                       PRECEDO_DEADLOCK);
+    }
+    precedo_future *const way_out[] = {futures[2], futures[3],
+                                       SUBMIT(executor, job_echo, .delay = PRECEDO_MS(1))};
+    REQUIRE_OK(precedo_wait_any(way_out, 3, PRECEDO_FOREVER, NULL));
+    precedo_future_release(way_out[2]);
+    for (size_t i = 1; i < 4; i++) precedo_future_release(futures[i]);
+    return job_count(arg, result);
+}
+
+Test(deadlock, in_a_wait_for_any_of_several_that_share_the_waiter_as_a_prerequisite) {
+    START(.workers = 1);
+    submit_own((precedo_job){wait_for_any_that_needs_me, &checks});
+    check_ending(PRECEDO_OK);
+}
+
 static int use_an_executor_of_its_own(void *arg, void **result) {
     (void)result;
     precedo_executor *const inner = EXECUTOR(.workers = 1);
