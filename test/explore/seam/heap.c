@@ -61,7 +61,8 @@ void heap_reset(void) {
 }
 
 static void mark(const struct block *block, enum line_state state) {
-    memset(&lines[(block->start - arena) / CACHE_LINE], state, (block->size + CACHE_LINE - 1) / CACHE_LINE);
+    memset(&lines[(block->start - arena) / CACHE_LINE], (int)state,
+           (block->size + CACHE_LINE - 1) / CACHE_LINE);
 }
 
 /* An unused line lies between any two blocks. */
