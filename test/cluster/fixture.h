@@ -8,7 +8,7 @@
 #include "cluster/proxy.h"
 #include "support/support.h"
 
-#define KEY(suffix) "precedo:{default}" suffix
+#define KEY(suffix) ("precedo:{default}" suffix)
 
 extern struct redis server;
 extern precedo_cluster *cluster; /* A test may replace it, or leave it NULL. */
