@@ -107,6 +107,7 @@ static const char *program_of(const struct driver *driver) {
 
 static bool spawn(struct driver *driver) {
     driver->greeted = false;
+    driver->hello_due = deadline_after(driver->rules->start_limit);
     driver->calls_done = 0;
     driver->stops = 0;
     const int error = child_start(&driver->child, &driver->rules->command, driver->worker_index);
@@ -143,7 +144,7 @@ static void bury_unready(struct driver *driver, const struct frame_reader *hello
 /* A stop request ends the wait, and leaves the child starting for the next call. */
 static bool greet(struct driver *driver) {
     struct frame_reader hello = {.kinds = FRAME_BIT(FRAME_HELLO)};
-    begin_waiting(driver, keep_waiting_for_hello, deadline_after(driver->rules->start_limit));
+    begin_waiting(driver, keep_waiting_for_hello, driver->hello_due);
     const enum frame_progress progress = channel_receive(&driver->child.channel, &hello);
     end_waiting(driver);
 

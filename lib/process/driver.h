@@ -21,6 +21,7 @@ struct driver {
 
     struct child child;
     bool greeted;        /* The child's hello has been read. */
+    instant hello_due;   /* However many calls wait for it in turn. */
     uint64_t calls_done; /* By this child. */
     uint32_t stops;      /* What the mailbox's count should be. */
 

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <precedo/current.h>
 #include <precedo/process.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,6 +108,17 @@ static int serve(struct channel *channel, const precedo_handler *handlers) {
     }
 }
 
+static void exit_process(void *unused) {
+    (void)unused;
+    exit(EXIT_SUCCESS);
+}
+
+/* Code that was once a whole program may end with pthread_exit(), and the listener would outlive that. */
+static bool exit_with_this_thread(void) {
+    static pthread_key_t key;
+    return pthread_key_create(&key, exit_process) == 0 && pthread_setspecific(key, &key) == 0;
+}
+
 /* Returns NULL, or what stands in the way. */
 static const char *settle_in(struct mailbox *mailbox) {
     /* Again, as a change of user undoes it. */
@@ -115,6 +127,7 @@ static const char *settle_in(struct mailbox *mailbox) {
     unsetenv(HOST_VARIABLE);
     thread_set_name(program_invocation_short_name, ""); /* Rather than "exe". */
 
+    if (!exit_with_this_thread()) return "it has no thread-specific key to spare";
     thread_handle listener;
     stand_in_init(mailbox);
     return thread_start(&listener, HELPER_STACK_SIZE, listen_to_host, mailbox) ? NULL

@@ -136,3 +136,27 @@ Test(crash, jobs_fail_while_no_child_can_start_and_then_recover) {
     cr_assert_eq(ask("count_calls", ""), 1);
     cr_assert_eq(unlink(path), 0);
 }
+
+Test(crash, ending_the_main_thread_is_an_exit) {
+    start((precedo_processes_options){0});
+    assert_failure(submit("end_thread", "", (precedo_job){.run_limit = PRECEDO_SECONDS(10)}),
+                   PRECEDO_CHILD_DIED, "exited with code 0");
+}
+
+Test(crash, a_child_that_hangs_as_it_starts_is_replaced_even_if_no_job_waits_that_long) {
+    char path[] = "/tmp/precedo-test-XXXXXX";
+    cr_assert(close(mkstemp(path)) == 0 && unlink(path) == 0);
+    start((precedo_processes_options){.arguments = (const char *[]){"stall-for-file", path, NULL},
+                                      .start_limit = PRECEDO_SECONDS(2)});
+    cr_assert_eq(symlink("/", path), 0);
+    assert_failure(submit("leave", "1", (precedo_job){0}), PRECEDO_CHILD_DIED, "code 1");
+
+    precedo_status status = PRECEDO_OVERRAN;
+    for (int i = 0; i < 100 && status == PRECEDO_OVERRAN; i++) {
+        precedo_future *const future = submit("echo", "", (precedo_job){.run_limit = PRECEDO_MS(50)});
+        status = precedo_future_get(future, NULL);
+        precedo_future_release(future);
+    }
+    cr_assert_neq(status, PRECEDO_OVERRAN);
+    cr_assert_eq(ask("tell_stop", ""), false);
+}

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <spawn.h>
@@ -148,6 +149,10 @@ HANDLER(leave) {
     _exit(number_in(input));
 }
 
+HANDLER(end_thread) {
+    pthread_exit(NULL);
+}
+
 HANDLER(lose_memory) {
     return setrlimit(RLIMIT_AS, &(struct rlimit){0});
 }
@@ -245,6 +250,6 @@ const precedo_handler test_handlers[] = {
     ENTRY(square_but_13), ENTRY(leave), ENTRY(count_calls), ENTRY(tell_pid), ENTRY(tell_nice),
     ENTRY(tell_variable), ENTRY(tell_directory), ENTRY(count_descriptors), ENTRY(hears_signal), ENTRY(print),
     ENTRY(close_everything), ENTRY(start_sleeper), ENTRY(scribble), ENTRY(use_threads),
-    ENTRY(lose_memory), {0},
+    ENTRY(lose_memory), ENTRY(end_thread), {0},
 };
 /* clang-format on */

@@ -49,6 +49,7 @@ int main(int argc, char **argv) {
     if (strcmp(part, "forget") == 0) return (int)create_own(part, &processes);
     if (strcmp(part, "stall") == 0) stall();
     if (strcmp(part, "need-file") == 0 && access(argv[2], F_OK) != 0) return 5;
+    if (strcmp(part, "stall-for-file") == 0 && unlink(argv[2]) == 0) pause();
     if (strcmp(part, "hang-at-exit") == 0) atexit(hang_at_exit);
     if (strcmp(part, "say-goodbye") == 0) atexit(say_goodbye);
 
