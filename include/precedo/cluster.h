@@ -4,8 +4,8 @@
  * This header belongs to its own library: link `precedo::cluster`, or `precedo-cluster` from pkg-config.
  *
  * A job is **accepted** once its submit has returned `PRECEDO_OK`. From then on it runs **at least once**,
- * unless it is cancelled or expires, and its result is recorded **once**. A handler must therefore be safe to
- * run again, even while an earlier run, on a node that was cut off, is still going.
+ * unless it is cancelled, expires or loses `max_losses` nodes, and its result is recorded **once**. A handler
+ * must therefore be safe to run again, even while an earlier run, on a node that was cut off, is still going.
  *
  * A job's future is an ordinary one, whose result is a precedo_bytes that the future owns. Cancel,
  * precedo_future_set_priority() and precedo_future_position() each wait for the server. If that stays out of
@@ -86,7 +86,8 @@ typedef struct precedo_cluster_job {
     int priority;        /**< The lowest runs first, across the whole queue. */
 
     /** How many nodes may die or be cut off while running the job. At that count, from 1 to 255, it fails
-     * with `PRECEDO_NODE_DIED`. Such runs use up no retry. Default: 5. */
+     * with `PRECEDO_NODE_DIED`. Such runs use up no retry. A claim that never reached its node counts too.
+     * Default: 5. */
     unsigned max_losses;
     /** Names the job for precedo_cluster_find(). While the queue has a job or a result with this id, another
      * submit stores nothing and gives that job's future. Default: a new, random id. */
@@ -210,10 +211,10 @@ PRECEDO_API precedo_status precedo_cluster_count(precedo_cluster *cluster, size_
  *
  * Futures that are not final end `PRECEDO_CANCELLED` on this thread. They stay valid, and calls on them may
  * race with this one; no call on the cluster itself may, and one from their callbacks gives
- * `PRECEDO_SHUTDOWN`. Nodes that were started from it carry on.
+ * `PRECEDO_SHUTDOWN`. It waits for callbacks that are under way. Nodes that were started from it carry on.
  *
- * @return `PRECEDO_OK` (also for NULL), or `PRECEDO_DEADLOCK`, changing nothing, on the thread that delivers
- * the cluster's results.
+ * @return `PRECEDO_OK` (also for NULL), or `PRECEDO_DEADLOCK`, changing nothing, from a callback that the
+ * cluster runs.
  */
 PRECEDO_API precedo_status precedo_cluster_disconnect(precedo_cluster *cluster);
 

@@ -20,6 +20,7 @@ static precedo_status steer(struct remote *remote, enum verb verb, int priority,
     call_clear(&call);
 
     if (status != PRECEDO_OK) return status;
+    if (!done) watchlist_doubt(remote); /* The server may have forgotten the job. */
     return done ? PRECEDO_OK : PRECEDO_TOO_LATE;
 }
 

@@ -131,9 +131,11 @@ static precedo_status try_once(struct server *server, struct call *call, char *e
 }
 
 static precedo_status keep_trying(struct server *server, struct call *call, char *error) {
-    const instant deadline = deadline_after(earlier(call->persist_for, server->endpoint.timeout));
+    instant deadline = deadline_after(call->persist_for ? server->endpoint.timeout : 0);
     for (struct backoff backoff = {0};;) {
+        const instant last_repeat = deadline_after(call->persist_for);
         const precedo_status status = try_once(server, call, error);
+        if (call->repeated) deadline = earlier(deadline, last_repeat);
         if (status == PRECEDO_OK) error_clear(error);
         if (status == PRECEDO_OK || (status != PRECEDO_UNREACHABLE && !call->repeated)) return status;
         if (clock_now() >= deadline) return PRECEDO_UNREACHABLE;

@@ -19,7 +19,7 @@ bool server_is_inherited(const struct server *server);
 struct call {
     enum script script;
     struct packer request;
-    /* Repeat it no later than this, or the timeout, after the first try. Zero tries once. */
+    /* Within the timeout, repeat it no later than this after a try that may have run. Zero tries once. */
     precedo_duration persist_for;
 
     struct reply reply; /* Set on success. */

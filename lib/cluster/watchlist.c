@@ -8,14 +8,45 @@
 #define SMALL_TABLE 1024
 #define NO_VERSION (-1)
 
-static _Thread_local const struct watchlist *delivered_here;
+/* ---- Who is ending futures ---- */
+
+/* The lists whose futures this thread is ending. One list's callback may cancel another's future. */
+static _Thread_local const struct delivery {
+    const struct watchlist *watchlist;
+    const struct delivery *outer;
+} * deliveries;
 
 void watchlist_deliver_here(const struct watchlist *watchlist) {
-    delivered_here = watchlist;
+    static _Thread_local struct delivery for_life;
+    for_life.watchlist = watchlist;
+    deliveries = &for_life;
 }
 
 bool watchlist_is_delivered_here(const struct watchlist *watchlist) {
-    return delivered_here == watchlist;
+    const struct delivery *delivery = deliveries;
+    while (delivery && delivery->watchlist != watchlist) delivery = delivery->outer;
+    return delivery != NULL;
+}
+
+static void begin_visit(struct watchlist *watchlist, struct delivery *visit) {
+    *visit = (struct delivery){watchlist, deliveries};
+    deliveries = visit;
+    pthread_mutex_lock(&watchlist->lock);
+    watchlist->visitors++;
+    pthread_mutex_unlock(&watchlist->lock);
+}
+
+static void end_visit(struct watchlist *watchlist, const struct delivery *visit) {
+    deliveries = visit->outer;
+    pthread_mutex_lock(&watchlist->lock);
+    if (--watchlist->visitors == 0) pthread_cond_signal(&watchlist->deserted);
+    pthread_mutex_unlock(&watchlist->lock);
+}
+
+static void await_visitors(struct watchlist *watchlist) {
+    pthread_mutex_lock(&watchlist->lock);
+    while (watchlist->visitors > 0) pthread_cond_wait(&watchlist->deserted, &watchlist->lock);
+    pthread_mutex_unlock(&watchlist->lock);
 }
 
 /* ---- The table ---- */
@@ -90,8 +121,10 @@ static precedo_promise *strike_off(struct remote *remote) {
 struct watchlist *watchlist_create(struct server *server) {
     struct watchlist *const watchlist = malloc(sizeof *watchlist);
     if (!watchlist) return NULL;
-    *watchlist =
-        (struct watchlist){.bell = bell_open(), .references = {1}, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *watchlist = (struct watchlist){.bell = bell_open(),
+                                    .references = {1},
+                                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .deserted = PTHREAD_COND_INITIALIZER};
     if (watchlist->bell >= 0 && make_name(watchlist->name) &&
         ck_hs_init(&watchlist->by_id, CK_HS_MODE_SPMC | CK_HS_MODE_OBJECT | CK_HS_MODE_DELETE, hash_id,
                    same_id, &table_memory, SMALL_TABLE, 0)) {
@@ -111,10 +144,12 @@ static void watchlist_release(struct watchlist *watchlist) {
     free(watchlist);
 }
 
+/* An early visitor's callback may still add a future, and a late one's still looks at the cluster. */
 void watchlist_close(struct watchlist *watchlist) {
+    await_visitors(watchlist);
     watchlist_doubt_all(watchlist);
-    const struct watchlist *const delivered_before = delivered_here;
-    delivered_here = watchlist;
+    struct delivery visit;
+    begin_visit(watchlist, &visit);
     for (;;) {
         pthread_mutex_lock(&watchlist->lock);
         struct link *const first = watchlist->doubted;
@@ -123,7 +158,8 @@ void watchlist_close(struct watchlist *watchlist) {
         if (!promise) break;
         precedo_promise_release(promise);
     }
-    delivered_here = delivered_before;
+    end_visit(watchlist, &visit);
+    await_visitors(watchlist);
     watchlist_release(watchlist);
 }
 
@@ -217,7 +253,11 @@ bool watchlist_apply(struct watchlist *watchlist, const struct notice *notice) {
 }
 
 void watchlist_apply_to(struct remote *remote, const struct notice *notice) {
-    if (watchlist_apply(remote->watchlist, notice) || notice->phase != PHASE_ENDED) return;
+    struct delivery visit;
+    begin_visit(remote->watchlist, &visit);
+    const bool listed = watchlist_apply(remote->watchlist, notice);
+    end_visit(remote->watchlist, &visit);
+    if (listed || notice->phase != PHASE_ENDED) return;
     /* Another thread has struck it off, and is about to complete it. */
     precedo_future_get_for(remote->future, server_endpoint(remote->watchlist->server)->timeout, NULL);
 }

@@ -25,6 +25,8 @@ struct watchlist {
     struct link *doubted; /* The stored remotes that the listener is to ask about. */
     size_t timed;         /* How many remotes are. */
     bool timers_changed;
+    unsigned visitors; /* Threads other than the listener that may be running callbacks. */
+    pthread_cond_t deserted;
 };
 
 /* What stands behind a remote job's future, and lasts as long as that does. */
@@ -46,7 +48,8 @@ struct remote {
 
 /* NULL for lack of memory or of a descriptor. */
 struct watchlist *watchlist_create(struct server *server);
-/* Ends all its futures as cancelled, and gives the cluster's reference up. */
+/* Ends all its futures as cancelled, waits for callbacks on other threads, and gives the cluster's reference
+ * up. */
 void watchlist_close(struct watchlist *watchlist);
 
 /* Finds the remote with this id, or makes one from `options`, whose hooks include watchlist_drop_remote.

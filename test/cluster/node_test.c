@@ -147,3 +147,31 @@ Test(node, in_processes_a_crash_or_a_hang_costs_one_job) {
     cr_expect_neq(strtol(output_of(future)->data, NULL, 10), getpid());
     precedo_future_release(future);
 }
+
+/* A call that leaves timers due claims nothing, and these take six calls. */
+Test(node, a_backlog_of_expired_jobs_does_not_hide_a_ready_one) {
+    static precedo_cluster_job jobs[3000];
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) jobs[i] = JOB("echo", "", .start_within = -1);
+    REQUIRE_OK(precedo_cluster_submit_many(cluster, jobs, COUNT_OF(jobs), NULL, NULL, NULL));
+    precedo_future *const future = SEND("echo", "", 0);
+    NODE(cluster, LONG_LEASE);
+    cr_expect(ends_with(future, PRECEDO_OK, ""));
+}
+
+Test(node, start_within_counts_from_the_end_of_the_delay_even_if_nobody_saw_that) {
+    post_job(JOB("echo", "", .id = "late", .delay = PRECEDO_MS(1), .start_within = PRECEDO_MS(100)));
+    let_pass(PRECEDO_MS(150));
+    NODE(cluster, LONG_LEASE);
+    cr_expect(ends_with(find(cluster, "late"), PRECEDO_EXPIRED, NULL));
+}
+
+Test(node, equal_delays_keep_the_order_of_submission) {
+    static const char letters[] = "abcdefghijklmnopqrst";
+    precedo_cluster_job jobs[sizeof letters - 1];
+    for (size_t i = 0; i < COUNT_OF(jobs); i++)
+        jobs[i] = JOB("mark", &letters[i], .size = 1, .delay = PRECEDO_MS(5));
+    REQUIRE_OK(precedo_cluster_submit_many(cluster, jobs, COUNT_OF(jobs), NULL, NULL, NULL));
+    NODE(cluster, WORKERS(1), LONG_LEASE);
+    AWAIT(unfinished_jobs() == 0);
+    cr_expect_str_eq(trail_take(), letters);
+}

@@ -249,3 +249,22 @@ Test(outage, a_write_to_a_closed_connection_raises_no_signal) {
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     cr_expect(!sigismember(&blocked, SIGPIPE));
 }
+
+Test(outage, steering_a_job_that_was_deleted_ends_its_future) {
+    NODE(cluster, 0);
+    cr_assert(ends_with(SEND("echo", "", 0), PRECEDO_OK, "")); /* So the subscription is in place. */
+    precedo_future *const future = SEND("echo", "", .delay = PATIENCE);
+    redis_do(&server, WORDS("FLUSHALL"));
+    cr_expect(!precedo_future_cancel(future, true));
+    cr_assert_eq(status_of(future), PRECEDO_FAILED);
+    cr_expect_eq(precedo_future_error(future), PRECEDO_JOB_LOST);
+    precedo_future_release(future);
+}
+
+Test(outage, a_submit_that_has_sent_nothing_outlasts_a_short_keep_results) {
+    precedo_cluster *const brief = CONNECT(.keep_results = PRECEDO_MS(10), .timeout = PRECEDO_MS(200));
+    redis_kill(&server);
+    const precedo_duration start = time_now();
+    cr_expect_eq(try_send(brief, JOB("echo", "", 0)), PRECEDO_UNREACHABLE);
+    cr_expect_geq(time_since(start), PRECEDO_MS(200));
+}

@@ -92,3 +92,34 @@ Test(steer, cancel_races_a_claim_and_one_of_them_wins) {
         cr_assert_str_eq(trail_take(), cancelled ? "" : "x");
     }
 }
+
+static atomic_bool disconnected;
+
+static void outlast_disconnect(void *own, precedo_future *future) {
+    (void)future;
+    REQUIRE(precedo_cluster_disconnect(own) == PRECEDO_DEADLOCK);
+    gate_pass(&gates[0]);
+    AWAIT(disconnected || precedo_cluster_count(own, NULL, NULL, NULL) == PRECEDO_SHUTDOWN);
+    let_pass(PRECEDO_MS(20));
+    REQUIRE(!disconnected);
+}
+
+static void *cancel_future(void *future) {
+    REQUIRE(precedo_future_cancel(future, false));
+    return NULL;
+}
+
+Test(steer, disconnect_waits_for_a_callback_on_a_cancelling_thread) {
+    precedo_cluster *const own = CONNECT(0);
+    redis_do(&server, WORDS("ACL", "SETUSER", "default", "-subscribe")); /* So only the canceller hears. */
+    precedo_future *const future = send_to(own, JOB("echo", "", 0));
+    REQUIRE_OK(precedo_future_on_done(future, outlast_disconnect, own));
+    pthread_t canceller;
+    cr_assert_eq(pthread_create(&canceller, NULL, cancel_future, future), 0);
+    gate_await_arrivals(&gates[0], 1);
+    gate_open(&gates[0]);
+    disconnect(own);
+    disconnected = true;
+    pthread_join(canceller, NULL);
+    precedo_future_release(future);
+}

@@ -164,7 +164,10 @@ function scripts.exchange()
     if keeps_urgent == 1 then list_threshold() end
     local reply = {''}
     hear_entries(at, reply)
-    if sweep() and workers + urgent_workers > 0 then claim(reply) end
+    local swept = sweep()
+    if workers + urgent_workers > 0 then
+        if swept then claim(reply) else offer(MOST_URGENT) end  -- This call may have used a ring up.
+    end
     if unpark == 1 then nudge(node, 'unpark') end
     if leaving == 1 then offer(MOST_URGENT) end  -- Another node has to take over the timers.
     reply[1] = packed_next_due() .. (offered and '\1' or '\0')

@@ -17,9 +17,9 @@ local function read_submissions()
     return jobs, ids, results
 end
 
-local function admit(job)
+local function admit(job, index)
     if job.delay > 0 then
-        postpone(job, job.delay)
+        postpone(job, job.delay + index)  -- Equal timers would fire in the order of their ids.
         offer(MOST_URGENT)  -- An idle node has to learn when to call in.
     else
         if job.timed == 1 then set_timer(job, now + terms_of(job).start_within) end
@@ -39,7 +39,7 @@ function scripts.submit()
         else
             seen[job.id] = true
             push(work, job.id, job.work)
-            admit(job)
+            admit(job, i)
         end
     end
     flush('HSET', WORK, work)

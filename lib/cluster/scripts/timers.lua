@@ -34,8 +34,13 @@ local function end_lease(job)
     finish(job, FAILED, pack(ENDING, NODE_DIED, #message, message, 0))
 end
 
+-- The job has been ready since its timer was due, however long ago that was.
 local function end_delay(job)
-    if job.timed == 1 then set_timer(job, now + terms_of(job).start_within) else clear_timer(job) end
+    if job.timed == 1 then
+        set_timer(job, call('ZSCORE', TIMERS, job.id) + terms_of(job).start_within)
+    else
+        clear_timer(job)
+    end
     enqueue(job)
     update(job)
 end
