@@ -103,6 +103,7 @@ static void put_back(precedo_future *job) {
         job_end_unrun(job, PRECEDO_OK);
     } else if (need != NEED_NOW) {
         job_withdraw(job);
+        if (job_schedule(job)) job_schedule(job)->due = 0; /* Or the last run limit would pass for a delay. */
         (need == NEED_LATER ? job_block : job_enqueue)(job);
     }
 }
@@ -170,7 +171,8 @@ precedo_status runner_create(struct loop *loop, unsigned index, const precedo_jo
     own.arg = runner;
     own.drop_result = NULL;
     precedo_future *job = NULL;
-    const struct job_role role = {.kind = &kind, .place = PLACE_BLOCKED, .internal = index > 0};
+    const bool takes_room = index == 0 && loop_phase(loop) == LOOP_OPEN; /* In a bounded queue. */
+    const struct job_role role = {.kind = &kind, .place = PLACE_BLOCKED, .internal = !takes_room};
     const precedo_status status = job_create(loop->executor, &own, role, &job);
     if (status != PRECEDO_OK) return status;
     if (job_schedule(job)) job_schedule(job)->run_limit = 0; /* It is set anew for each item. */

@@ -237,3 +237,30 @@ Test(attempts, a_hook_that_waits_for_its_map_runs_no_other_item) {
     gate_open(&other_worker);
     end_executor(executor);
 }
+
+/* Item 0 stands at the gate while item 1 fills the window. The two after them wait for each other. */
+static int meet_after_the_gate(void *context, precedo_item *item) {
+    struct tally *const tally = context;
+    if (item->index == 0) gate_pass(&tally->gate);
+    counter_add(&tally->ran);
+    if (item->index > 1) counter_await(&tally->ran, 4);
+    return 0;
+}
+
+static size_t count_delayed(precedo_executor *executor) {
+    precedo_stats stats;
+    REQUIRE_OK(precedo_executor_stats(executor, &stats));
+    return stats.delayed;
+}
+
+Test(attempts, a_worker_that_had_to_pause_does_not_sit_out_its_last_run_limit) {
+    precedo_executor *executor = EXECUTOR(.workers = 2);
+    struct tally tally = {0};
+    precedo_future *map =
+        MAP(executor, .run = meet_after_the_gate, .context = &tally, .count = 4, .finish = finish_count,
+            .finish_in_order = true, .window = 2, .run_limit = AN_HOUR);
+    AWAIT(count_delayed(executor) == 1);
+    gate_open(&tally.gate);
+    cr_assert_eq(finish(map), PRECEDO_OK);
+    end_executor(executor);
+}

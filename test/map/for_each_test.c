@@ -255,3 +255,16 @@ Test(for_each, an_inherited_executor_refuses_it) {
     cr_assert(passes_in_child(require_forked, executor));
     end_executor(executor);
 }
+
+Test(for_each, an_empty_loop_needs_no_room_in_a_full_queue) {
+    static const precedo_on_full policies[] = {PRECEDO_REJECT, PRECEDO_EVICT, PRECEDO_BLOCK};
+    for (size_t i = 0; i < COUNT_OF(policies); i++) {
+        precedo_executor *executor = EXECUTOR(.workers = 1, .max_queued = 1, .on_full = policies[i]);
+        precedo_executor_pause(executor);
+        precedo_future *queued = submit(executor, PRECEDO_BATCH, job_echo, NULL);
+        cr_assert_eq(precedo_for_each(executor, 0, 0, index_forbidden, NULL, NULL), PRECEDO_OK);
+        cr_assert_eq(precedo_map(executor, &(precedo_map_options){.run = item_count}, NULL), PRECEDO_OK);
+        end_executor(executor);
+        cr_assert_eq(finish(queued), PRECEDO_OK);
+    }
+}
