@@ -115,6 +115,9 @@ PRECEDO_API void precedo_executor_shutdown(precedo_executor *executor, precedo_s
 
 /** Waits until every accepted job is final and its callbacks have returned.
  *
+ * From a callback of a promise or of another executor, this and precedo_executor_destroy() first make those
+ * calls for this executor's jobs that the calling thread was due to make next.
+ *
  * @return `PRECEDO_OK`, `PRECEDO_TIMEOUT`, `PRECEDO_INVALID`, `PRECEDO_FORKED`, or `PRECEDO_DEADLOCK` from
  * one of this executor's jobs or callbacks.
  */

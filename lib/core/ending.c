@@ -243,3 +243,22 @@ OUT_OF_LINE void chores_run(void) {
 void chores_run_those_behind(void) {
     for (struct sweep *sweep = this_thread.sweep; sweep; sweep = sweep->outer) do_work(sweep);
 }
+
+static struct job_list take_callbacks_of(const precedo_executor *executor) {
+    struct job_list taken = {0};
+    for (struct sweep *sweep = this_thread.sweep; sweep; sweep = sweep->outer) {
+        struct job_list others = {0};
+        for (precedo_future *job = NULL; (job = list_take(&sweep->callbacks));)
+            list_append(job_executor(job) == executor ? &taken : &others, job);
+        sweep->callbacks = others;
+    }
+    return taken;
+}
+
+/* Those callbacks may not wait for their own executor, so this nests no deeper than there are executors. */
+void chores_finish_those_of(const precedo_executor *executor) {
+    chores_run_those_behind();
+    for (struct job_list own = take_callbacks_of(executor); own.first; own = take_callbacks_of(executor))
+        for (precedo_future *job = NULL; (job = list_take(&own)); chores_run_those_behind())
+            call_back_and_retire(job);
+}

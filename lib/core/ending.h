@@ -35,4 +35,7 @@ void chores_run(void);
 /* For a callback that is about to wait: what it waits for may be behind it among this thread's chores. */
 void chores_run_those_behind(void);
 
+/* The same, and the callbacks of this executor's jobs too, since it is not idle until they have run. */
+void chores_finish_those_of(const precedo_executor *executor);
+
 #endif

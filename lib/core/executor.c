@@ -5,6 +5,7 @@
 
 #include "base/sized.h"
 #include "base/text.h"
+#include "core/ending.h"
 #include "core/lane.h"
 #include "core/registry.h"
 #include "core/report.h"
@@ -65,6 +66,11 @@ static bool wait_until_idle(precedo_executor *executor, instant deadline, bool l
     return idle;
 }
 
+/* A callback of a promise or of another executor may have the last of this one's work behind it. */
+static void stop_holding_up(precedo_executor *executor) {
+    if (this_thread.sweep && !wait_until_idle(executor, 0, false)) chores_finish_those_of(executor);
+}
+
 static precedo_status check_may_wait_for(const precedo_executor *executor) {
     const precedo_status status = executor_check(executor);
     return status == PRECEDO_OK && called_from(executor) ? PRECEDO_DEADLOCK : status;
@@ -73,7 +79,9 @@ static precedo_status check_may_wait_for(const precedo_executor *executor) {
 precedo_status precedo_executor_wait_idle(precedo_executor *executor, precedo_duration timeout) {
     const precedo_status status = check_may_wait_for(executor);
     if (status != PRECEDO_OK) return status;
-    return wait_until_idle(executor, deadline_after(timeout), false) ? PRECEDO_OK : PRECEDO_TIMEOUT;
+    const instant deadline = deadline_after(timeout);
+    if (timeout > 0) stop_holding_up(executor);
+    return wait_until_idle(executor, deadline, false) ? PRECEDO_OK : PRECEDO_TIMEOUT;
 }
 
 precedo_status precedo_executor_destroy(precedo_executor *executor) {
@@ -82,6 +90,7 @@ precedo_status precedo_executor_destroy(precedo_executor *executor) {
     if (status != PRECEDO_OK) return status;
 
     precedo_executor_shutdown(executor, PRECEDO_DRAIN);
+    stop_holding_up(executor);
     wait_until_idle(executor, NEVER, true);
     stop_threads(executor, executor_all_workers(executor));
     dismantle(executor);

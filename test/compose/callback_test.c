@@ -144,3 +144,49 @@ Test(callback, bad_arguments) {
     cr_assert_eq(precedo_future_on_done(pledge.future, NULL, NULL), PRECEDO_INVALID);
     pledge_release(pledge);
 }
+
+static void idle_then_destroy(void *executor, precedo_future *future) {
+    (void)future;
+    REQUIRE_OK(precedo_executor_wait_idle(executor, PATIENCE));
+    trail_add("i");
+    end_executor(executor);
+}
+
+Test(callback, may_wait_for_an_executor_whose_jobs_end_behind_it) {
+    precedo_executor *executor = EXECUTOR(.workers = 1);
+    precedo_executor *other = EXECUTOR(.workers = 1);
+    struct pledge pledge = PLEDGE(0);
+    REQUIRE_OK(precedo_future_on_done(pledge.future, idle_then_destroy, executor));
+    POST(other, .run = job_forbidden, .on_done = mark_done, .context = MARK("o"), AFTER(pledge.future));
+    POST(executor, .run = job_forbidden, .on_done = mark_done, .context = MARK("d"), AFTER(pledge.future));
+    pledge_release(pledge);
+    cr_assert_str_eq(trail_take(), "dio");
+    end_executor(other);
+}
+
+static void abort_and_destroy_an_executor(void *context, precedo_future *future) {
+    (void)future;
+    precedo_executor *executor = paused_executor(1, 0);
+    POST(executor, .run = job_forbidden, .on_done = count_done, .context = context);
+    precedo_executor_shutdown(executor, PRECEDO_ABORT);
+    end_executor(executor);
+}
+
+Test(callback, may_destroy_another_executor_however_deep_in_a_chain) {
+    enum {
+        LINKS = 10
+    };
+    struct counter aborted = {0};
+    struct pledge head = PLEDGE(0);
+    precedo_future *tail = head.future;
+    for (int i = 0; i < LINKS; i++) {
+        struct pledge next = PLEDGE(0);
+        REQUIRE_OK(precedo_future_on_done(tail, abort_and_destroy_an_executor, &aborted));
+        REQUIRE_OK(precedo_future_on_done(tail, resolve_next, next.promise));
+        precedo_future_release(tail);
+        tail = next.future;
+    }
+    precedo_promise_release(head.promise);
+    cr_assert_eq(counter_read(&aborted), LINKS);
+    precedo_future_release(tail);
+}
