@@ -118,3 +118,41 @@ Test(wait, empty_and_bad_lists) {
     cr_assert_eq(precedo_wait_all(none, 1, PRECEDO_FOREVER), PRECEDO_INVALID);
     cr_assert_eq(precedo_wait_first_success(NULL, 1, PRECEDO_FOREVER, NULL), PRECEDO_INVALID);
 }
+
+struct fork_after {
+    precedo_executor *executor;
+    precedo_future *self;
+    precedo_future *way_out; /* Or NULL. */
+};
+
+/* Waits for either of two jobs that come after this one, by way of a link that they share. */
+static int wait_for_own_dependents(void *arg, void **result) {
+    (void)result;
+    struct fork_after *const fork = arg;
+    precedo_future *link = SUBMIT(fork->executor, .run = job_echo, AFTER(fork->self));
+    precedo_future *futures[] = {SUBMIT(fork->executor, .run = job_echo, AFTER(link)),
+                                 SUBMIT(fork->executor, .run = job_echo, AFTER(link, fork->self)),
+                                 fork->way_out};
+    const precedo_status status = precedo_wait_any(futures, fork->way_out ? 3 : 2, PRECEDO_FOREVER, NULL);
+    release_each(futures, 2);
+    precedo_future_release(link);
+    return (int)status;
+}
+
+Test(wait, for_any_finds_a_cycle_through_a_shared_prerequisite) {
+    struct fork_after fork = {.executor = EXECUTOR(.workers = 1)};
+    REQUIRE_OK(precedo_submit(fork.executor, 0, wait_for_own_dependents, &fork, &fork.self));
+    REQUIRE_STATUS(precedo_future_get_for(fork.self, PATIENCE, NULL), PRECEDO_FAILED);
+    cr_assert_eq(precedo_future_error(fork.self), PRECEDO_DEADLOCK);
+    precedo_future_release(fork.self);
+    end_executor(fork.executor);
+}
+
+Test(wait, for_any_is_in_no_cycle_while_one_future_can_end) {
+    struct fork_after fork = {.executor = EXECUTOR(.workers = 1)};
+    fork.way_out = SUBMIT(fork.executor, .run = job_echo, .delay = PRECEDO_MS(20));
+    REQUIRE_OK(precedo_submit(fork.executor, 0, wait_for_own_dependents, &fork, &fork.self));
+    cr_assert_eq(finish(fork.self), PRECEDO_OK);
+    precedo_future_release(fork.way_out);
+    end_executor(fork.executor);
+}
