@@ -1,18 +1,26 @@
 #include "compose/loan.h"
 
+#include <stdlib.h>
+
 #include "compose/listen.h"
+
+enum {
+    MOST_TO_SEARCH = 16 /* More lenders than this are worth a ledger. */
+};
 
 /* It comes right after the job's watches, so it is found without passing the lenders. Locked. */
 struct loan {
     struct listener listener;
     int own;
-    int best;       /* The most urgent that is lent. */
-    size_t at_best; /* At least this many lend that. Only when it runs out are the lenders searched. */
+    int best;              /* The most urgent that is lent. */
+    size_t at_best;        /* At least this many lend that. Only when it runs out are the lenders searched. */
+    struct ledger *ledger; /* Or NULL. It spares that search for as long as it has room for every change. */
 };
 
 static void close_loan(struct listener *listener, precedo_future *job, enum job_event event) {
     (void)job;
     (void)event;
+    free(CONTAINER_OF(listener, struct loan, listener)->ledger);
     pool_free(listener);
 }
 
@@ -47,11 +55,37 @@ static void note_lender(struct loan *loan, int priority) {
     loan->at_best += priority == loan->best;
 }
 
-static void search_lenders(const precedo_future *job, struct loan *loan) {
+/* Returns how many there are, and enters them in the ledger if there is one. */
+static size_t search_lenders(const precedo_future *job, struct loan *loan) {
+    size_t count = 0;
     loan->best = LENDS_NOTHING;
     loan->at_best = 0;
-    for (struct link *link = job->listeners; link; link = ring_next(job->listeners, link))
-        if (listener_at(link)->events & LENDER) note_lender(loan, lender_priority(listener_at(link)));
+    for (struct link *link = job->listeners; link; link = ring_next(job->listeners, link)) {
+        if (!(listener_at(link)->events & LENDER)) continue;
+        const int priority = lender_priority(listener_at(link));
+        note_lender(loan, priority);
+        if (loan->ledger) ledger_change(loan->ledger, LENDS_NOTHING, priority);
+        count++;
+    }
+    return count;
+}
+
+/* A new ledger has room for as many changes as it took to fill, so its cost is spread over those. */
+static void find_next_best(const precedo_future *job, struct loan *loan) {
+    if (loan->ledger) {
+        loan->best = ledger_best(loan->ledger);
+        loan->at_best = 1;
+        return;
+    }
+    const size_t lenders = search_lenders(job, loan);
+    if (lenders > MOST_TO_SEARCH) loan->ledger = ledger_create(2 * lenders);
+    if (loan->ledger) search_lenders(job, loan);
+}
+
+static void keep_ledger(struct loan *loan, int lent_before, int priority) {
+    if (!loan->ledger || ledger_change(loan->ledger, lent_before, priority)) return;
+    free(loan->ledger);
+    loan->ledger = NULL;
 }
 
 static int priority_due(const struct loan *loan) {
@@ -60,7 +94,7 @@ static int priority_due(const struct loan *loan) {
 
 bool loan_would_change(const precedo_future *job, int priority) {
     const struct loan *const loan = loan_of(job);
-    return priority < (loan ? loan->best : job->item.priority);
+    return loan ? loan->ledger || priority < loan->best : priority < job->item.priority;
 }
 
 bool loan_change(precedo_future *job, struct listener *lender, int priority) {
@@ -73,7 +107,8 @@ bool loan_change(precedo_future *job, struct listener *lender, int priority) {
 
     const int due_before = priority_due(loan);
     note_lender(loan, priority);
-    if (lent_before == loan->best && --loan->at_best == 0) search_lenders(job, loan);
+    keep_ledger(loan, lent_before, priority);
+    if (lent_before == loan->best && --loan->at_best == 0) find_next_best(job, loan);
     return priority_due(loan) != due_before;
 }
 

@@ -9,9 +9,8 @@
 
 #include <limits.h>
 
+#include "compose/ledger.h"
 #include "core/job.h"
-
-#define LENDS_NOTHING INT_MAX
 
 enum {
     LENDER = 1 << 16 /* Among a listener's events, above all of the core's. */

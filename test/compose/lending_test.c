@@ -134,3 +134,52 @@ Test(lending, matches_a_model_in_random_graphs_over_two_executors) {
     end_executor(executors[0]);
     end_executor(executors[1]);
 }
+
+Test(lending, a_crowd_of_lenders_matches_a_model) {
+    enum {
+        CROWD = 100,
+        OWN = 1000
+    };
+    precedo_executor *executor = paused_executor(1, 0);
+    precedo_future *borrower = submit(executor, OWN, job_echo, NULL);
+    precedo_future *lenders[CROWD] = {0};
+    int lent[CROWD];
+    struct random random = {1};
+    for (unsigned step = 0, best = 0; step < 20000; step++) {
+        const unsigned i = random_one_in(&random, 3) ? best : random_below(&random, CROWD);
+        lent[i] = (int)random_below(&random, 300) + (int)(step % 800);
+        if (!lenders[i]) {
+            lenders[i] = SUBMIT(executor, .run = job_echo, .priority = lent[i], AFTER(borrower));
+        } else if (random_one_in(&random, 2)) {
+            REQUIRE_OK(precedo_future_set_priority(lenders[i], lent[i]));
+        } else {
+            REQUIRE(precedo_future_cancel(lenders[i], false));
+            precedo_future_release(lenders[i]);
+            lenders[i] = NULL;
+        }
+        int due = OWN;
+        for (unsigned j = 0; j < CROWD; j++)
+            if (lenders[j] && lent[j] < due) due = lent[best = j];
+        REQUIRE(precedo_future_priority(borrower) == due);
+    }
+    release_each(lenders, CROWD);
+    precedo_future_release(borrower);
+    end_executor(executor);
+}
+
+/* Each takes back the best loan. Searching the others for the next would outlast the suite's timeout. */
+Test(lending, a_crowd_can_leave_most_urgent_first) {
+    enum {
+        CROWD = 200000
+    };
+    precedo_executor *executor = paused_executor(1, 0);
+    precedo_future *borrower = submit(executor, CROWD, job_echo, NULL);
+    precedo_group *group = group_make(executor);
+    for (int i = 0; i < CROWD; i++)
+        POST(executor, .run = job_forbidden, .priority = i, .group = group, AFTER(borrower));
+    REQUIRE_OK(precedo_group_cancel(group, false, NULL));
+    cr_assert_eq(precedo_future_priority(borrower), CROWD);
+    precedo_group_release(group);
+    precedo_future_release(borrower);
+    end_executor(executor);
+}
