@@ -234,7 +234,7 @@ precedo_status precedo_group_wait(precedo_group *group, precedo_duration timeout
     const precedo_status status = group_check(group);
     if (status != PRECEDO_OK) return status;
     if (timeout <= 0 || !this_thread.frame) return wait_for_each(group, deadline_after(timeout));
-    chores_run_those_behind();
+    if (!chores_run_those_behind()) return wait_for_each(group, deadline_after(timeout));
     if (is_called_for_member(group)) return PRECEDO_DEADLOCK;
     return timeout == PRECEDO_FOREVER ? wait_deeply(group) : wait_for_each(group, deadline_after(timeout));
 }

@@ -55,6 +55,8 @@ struct context {
     struct job_list chores;           /* Work that must wait until no lock is held: see ending.h. */
     struct sweep *sweep;
     struct spin_habit gets;
+    unsigned chore_depth;  /* How many waits have chores running inside them. */
+    uintptr_t chore_floor; /* Once they are many: the stack address below which no wait runs any. */
 };
 
 extern THREAD_LOCAL struct context this_thread;

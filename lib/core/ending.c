@@ -7,6 +7,7 @@
 #include "core/lane.h"
 #include "core/place.h"
 #include "core/report.h"
+#include "os/thread.h"
 
 /* One call of chores_run. It has lists of its own, so that a callback which ends another job deals with that
  * job alone, and not with the thousands that may be waiting behind the callback. */
@@ -240,8 +241,34 @@ OUT_OF_LINE void chores_run(void) {
     this_thread.sweep = outer;
 }
 
-void chores_run_those_behind(void) {
+/* They get half of the stack that is left. Asking the system where it ends is slow, so a few go unchecked. */
+static bool has_stack_for_chores(void) {
+    enum {
+        UNCHECKED_DEPTH = 8
+    };
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if (this_thread.chore_depth < UNCHECKED_DEPTH) {
+        this_thread.chore_floor = 0;
+    } else if (!this_thread.chore_floor) {
+        const uintptr_t end = (uintptr_t)thread_stack_end();
+        this_thread.chore_floor = end && end < here ? here - (here - end) / 2 : here;
+    }
+    return here > this_thread.chore_floor;
+}
+
+static bool has_chores_behind(void) {
+    for (const struct sweep *sweep = this_thread.sweep; sweep; sweep = sweep->outer)
+        if (sweep->work.first || chores_pending()) return true;
+    return false;
+}
+
+bool chores_run_those_behind(void) {
+    if (!has_chores_behind()) return true;
+    if (!has_stack_for_chores()) return false;
+    this_thread.chore_depth++;
     for (struct sweep *sweep = this_thread.sweep; sweep; sweep = sweep->outer) do_work(sweep);
+    this_thread.chore_depth--;
+    return true;
 }
 
 static struct job_list take_callbacks_of(const precedo_executor *executor) {

@@ -32,8 +32,9 @@ static inline bool chores_pending(void) {
 
 void chores_run(void);
 
-/* For a callback that is about to wait: what it waits for may be behind it among this thread's chores. */
-void chores_run_those_behind(void);
+/* For a callback that is about to wait: what it waits for may be behind it among this thread's chores.
+ * Those may wait in their turn, so this is false, and does nothing, if there is no stack to spare. */
+bool chores_run_those_behind(void);
 
 /* The same, and the callbacks of this executor's jobs too, since it is not idle until they have run. */
 void chores_finish_those_of(const precedo_executor *executor);

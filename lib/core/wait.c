@@ -2,6 +2,7 @@
 
 #include "core/attempt.h"
 #include "core/ending.h"
+#include "core/lane.h"
 #include "core/registry.h"
 #include "core/waiter.h"
 
@@ -22,6 +23,23 @@ static precedo_status wait_until(precedo_future *job, instant deadline) {
     return job_sleep_until_final(job, deadline) ? PRECEDO_OK : PRECEDO_TIMEOUT;
 }
 
+static bool needs_a_chore(const precedo_future *job) {
+    struct lane *const lane = job_lock(job);
+    const enum place place = job_place(job);
+    const bool needs = place == PLACE_BLOCKED || (place == PLACE_ENDED && !job_is_final(job)) ||
+                       (place == PLACE_RUNNING && u32_load(&job->attempt->stopping, RELAXED));
+    lane_unlock(lane);
+    return needs;
+}
+
+/* False if these jobs may need chores of this thread that it has no stack left for. */
+static bool clear_the_way(precedo_future *const *jobs, size_t count) {
+    if (chores_run_those_behind()) return true;
+    for (size_t i = 0; i < count; i++)
+        if (!job_is_final(jobs[i]) && needs_a_chore(jobs[i])) return false;
+    return true;
+}
+
 /* A wait that must watch for work to run, and for cycles. */
 static bool is_deep(precedo_duration timeout) {
     return this_thread.frame && timeout == PRECEDO_FOREVER;
@@ -40,7 +58,7 @@ OUT_OF_LINE precedo_status job_wait(precedo_future *job, precedo_duration timeou
     if (job && job_is_final(job)) return PRECEDO_OK;
     const precedo_status status = future_check(job);
     if (status != PRECEDO_OK) return status;
-    if (timeout > 0) chores_run_those_behind();
+    if (timeout > 0 && !clear_the_way(&job, 1)) return PRECEDO_NO_RESOURCES;
     return is_deep(timeout) ? wait_deeply(job) : wait_until(job, deadline_after(timeout));
 }
 
@@ -72,7 +90,7 @@ precedo_status jobs_wait(precedo_future *const *jobs, size_t count, enum wait_go
     if (all_final || *winner != NO_WINNER) return PRECEDO_OK;
     if (timeout <= 0) return PRECEDO_TIMEOUT;
 
-    chores_run_those_behind();
+    if (!clear_the_way(jobs, count)) return PRECEDO_NO_RESOURCES;
     if (goal == WAIT_FOR_ALL && !is_deep(timeout)) return wait_for_each(jobs, count, deadline_after(timeout));
     return waiter_wait(jobs, count, goal, timeout, winner);
 }

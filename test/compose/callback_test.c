@@ -190,3 +190,57 @@ Test(callback, may_destroy_another_executor_however_deep_in_a_chain) {
     cr_assert_eq(counter_read(&aborted), LINKS);
     precedo_future_release(tail);
 }
+
+enum {
+    CLEANUPS = 5000
+};
+
+struct cleanup {
+    precedo_executor *helper;
+    precedo_future *jobs[CLEANUPS];
+    unsigned calls, refusals;
+};
+
+static void wait_for_a_helper(void *arg) {
+    struct cleanup *const cleanup = arg;
+    cleanup->calls++;
+    REQUIRE_OK(finish(submit(cleanup->helper, 0, job_echo, NULL)));
+}
+
+static void wait_for_the_next(void *arg) {
+    struct cleanup *const cleanup = arg;
+    if (++cleanup->calls == CLEANUPS) return;
+    const precedo_status status = precedo_future_get(cleanup->jobs[cleanup->calls], NULL);
+    REQUIRE(status == PRECEDO_CANCELLED || status == PRECEDO_NO_RESOURCES);
+    cleanup->refusals += status == PRECEDO_NO_RESOURCES;
+}
+
+static int abort_job(void *executor, void **result) {
+    (void)result;
+    precedo_executor_shutdown(executor, PRECEDO_ABORT);
+    return 0;
+}
+
+/* Ends many jobs at once on a small stack, and returns how many of their waits were refused. */
+static unsigned abort_with_cleanups(void (*drop_arg)(void *)) {
+    precedo_executor *executor = paused_executor(1, 0);
+    precedo_executor *small = EXECUTOR(.workers = 1, .stack_size = MIB / 4);
+    struct cleanup cleanup = {.helper = EXECUTOR(.workers = 1)};
+    for (size_t i = 0; i < CLEANUPS; i++)
+        cleanup.jobs[i] = SUBMIT(executor, .run = job_forbidden, .arg = &cleanup, .drop_arg = drop_arg);
+    REQUIRE_OK(finish(submit(small, 0, abort_job, executor)));
+    REQUIRE(cleanup.calls == CLEANUPS);
+    release_each(cleanup.jobs, CLEANUPS);
+    end_executor(executor);
+    end_executor(small);
+    end_executor(cleanup.helper);
+    return cleanup.refusals;
+}
+
+Test(callback, thousands_of_cleanups_may_each_wait_for_other_work) {
+    cr_assert_eq(abort_with_cleanups(wait_for_a_helper), 0);
+}
+
+Test(callback, cleanups_that_wait_for_each_other_are_refused_before_the_stack_is_spent) {
+    cr_assert_gt(abort_with_cleanups(wait_for_the_next), 0);
+}
