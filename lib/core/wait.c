@@ -55,7 +55,8 @@ static precedo_status wait_deeply(precedo_future *job) {
 }
 
 OUT_OF_LINE precedo_status job_wait(precedo_future *job, precedo_duration timeout) {
-    if (job && job_is_final(job)) return PRECEDO_OK;
+    if (!job) return PRECEDO_INVALID;
+    if (job_is_final(job)) return PRECEDO_OK;
     const precedo_status status = future_check(job);
     if (status != PRECEDO_OK) return status;
     if (timeout > 0 && !clear_the_way(&job, 1)) return PRECEDO_NO_RESOURCES;
@@ -81,7 +82,8 @@ precedo_status jobs_wait(precedo_future *const *jobs, size_t count, enum wait_go
     if (!jobs && count) return PRECEDO_INVALID;
     bool all_final = true;
     for (size_t i = 0; i < count; i++) {
-        if (jobs[i] && job_is_final(jobs[i])) continue;
+        if (!jobs[i]) return PRECEDO_INVALID;
+        if (job_is_final(jobs[i])) continue;
         const precedo_status status = future_check(jobs[i]);
         if (status != PRECEDO_OK) return status;
         all_final = false;
