@@ -16,12 +16,11 @@
 
 struct precedo_node {
     struct server *server; /* These four never change. */
-    int bell;
-    int ended; /* A bell that stays rung once the thread has nothing left to do. */
+    int bell;              /* Tells it to leave. */
+    int ended;             /* A bell that stays rung once the thread has nothing left to do. */
     thread_handle thread;
 
-    shared_u32 leave; /* Any thread sets these two, then rings. RELAXED: the bell orders them. */
-    shared_u32 abort;
+    shared_u32 abort; /* Any thread sets it, then rings. RELAXED: the bell orders it. */
 
     struct crew crew; /* The rest is the thread's. */
     struct agent agent;
@@ -48,7 +47,10 @@ static void await_event(precedo_node *node) {
         {.fd = connection_descriptor(&node->agent.parking.connection), .events = POLLIN},
     };
     wait_for_any(sources, 3, due);
-    if (sources[0].revents) bell_silence(node->bell);
+    if (sources[0].revents) {
+        bell_silence(node->bell);
+        agent_leave(&node->agent);
+    }
     if (!sources[2].revents) return;
     char error[PRECEDO_ERROR_SIZE];
     const precedo_status status = agent_hear(&node->agent, error);
@@ -70,8 +72,7 @@ static void *serve(void *arg) {
     thread_set_name("precedo", "-node");
     thread_wake_promptly();
     for (;;) {
-        if (u32_load(&node->leave, RELAXED)) agent_leave(&node->agent);
-        if (u32_load(&node->abort, RELAXED)) crew_interrupt(&node->crew);
+        if (node->agent.leaving && u32_load(&node->abort, RELAXED)) crew_interrupt(&node->crew);
         crew_collect(&node->crew);
         act(node);
         if (is_over(node)) break;
@@ -148,9 +149,8 @@ precedo_executor *precedo_node_executor(precedo_node *node) {
 
 void precedo_node_shutdown(precedo_node *node, precedo_shutdown mode) {
     if (!node || server_is_inherited(node->server)) return;
-    u32_store(&node->leave, true, RELAXED);
     if (mode == PRECEDO_ABORT) u32_store(&node->abort, true, RELAXED);
-    bell_ring(node->bell);
+    bell_ring(node->bell); /* Only this lets the node end, after which a waiter may free it. */
 }
 
 static precedo_status may_wait_for(const precedo_node *node) {

@@ -1,6 +1,7 @@
 /* What a node claims, and how it ends. */
 #include <criterion/criterion.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "cluster/fixture.h"
@@ -174,4 +175,32 @@ Test(node, equal_delays_keep_the_order_of_submission) {
     NODE(cluster, WORKERS(1), LONG_LEASE);
     AWAIT(unfinished_jobs() == 0);
     cr_expect_str_eq(trail_take(), letters);
+}
+
+static _Thread_local bool rings_late;
+
+/* Stands in for libc's, to hold a thread up just before it rings a bell. */
+int eventfd_write(int fd, eventfd_t value) {
+    if (rings_late) gate_pass(&gates[0]);
+    return write(fd, &value, sizeof value) < 0 ? -1 : 0;
+}
+
+static void *shut_down_slowly(void *node) {
+    rings_late = true;
+    precedo_node_shutdown(node, PRECEDO_DRAIN);
+    return NULL;
+}
+
+/* Whoever waits goes on to destroy the node, and cannot know whether a signal handler has returned. */
+Test(node, it_does_not_end_while_shutdown_still_needs_it) {
+    precedo_node *const node = NODE(cluster, LONG_LEASE);
+    AWAIT(redis_info(&server, "\nblocked_clients:") == 1);
+    pthread_t thread;
+    cr_assert_eq(pthread_create(&thread, NULL, shut_down_slowly, node), 0);
+    gate_await_arrivals(&gates[0], 1);
+    cr_expect(ends_with(SEND("echo", "", 0), PRECEDO_OK, ""));
+    cr_expect_eq(precedo_node_wait(node, PRECEDO_MS(50)), PRECEDO_TIMEOUT);
+    gate_open(&gates[0]);
+    pthread_join(thread, NULL);
+    cr_expect_eq(precedo_node_wait(node, PATIENCE), PRECEDO_OK);
 }
