@@ -6,7 +6,7 @@
 
 enum {
     WORDS = 1 << 10,
-    CELLS = 1 << 12,
+    CELLS = 1 << 14,
     CELL_SIZE = 8
 };
 
@@ -23,7 +23,7 @@ struct word {
     struct vector_clock released;
 };
 
-/* Each thread's last read (0) and write (1) of eight bytes. A collision can hide a race, never invent one. */
+/* Each thread's last read (0) and write (1) of eight bytes. */
 struct cell {
     uintptr_t address;
     uint64_t schedule;
@@ -53,11 +53,14 @@ static size_t scatter(uintptr_t address) {
 
 /* Races */
 
+/* None is ever evicted, or a replay at other addresses might miss the race. */
 static struct cell *cell_at(uintptr_t address) {
-    struct cell *const cell = &cells[(address / CELL_SIZE + scatter(address >> 12)) % CELLS];
-    if (cell->address != address || cell->schedule != schedule)
-        *cell = (struct cell){.address = address, .schedule = schedule};
-    return cell;
+    for (size_t tried = 0, first = scatter(address); tried < CELLS; tried++) {
+        struct cell *const cell = &cells[(first + tried) % CELLS];
+        if (cell->schedule != schedule) *cell = (struct cell){.address = address, .schedule = schedule};
+        if (cell->address == address) return cell;
+    }
+    machine_fail("the scenario touches too much memory");
 }
 
 static bool knows_all(const struct vector_clock *clock, const struct vector_clock *moments) {
