@@ -3,7 +3,8 @@
  *
  * A loop is one future, whatever its length. Its items run on the executor's workers, and on no more of them
  * than there are items. Between any two items it gives way to more urgent jobs and notices a cancel or a
- * failure. An item that has not started is never tied to a worker, so slow items hold no others up.
+ * failure. (The share that runs nested in a job's wait gives way to nothing, like any nested job.) An item
+ * that has not started is never tied to a worker, so slow items hold no others up.
  *
  * Inside an item, the calls of current.h are about that item. The calls of future.h treat a loop as a job
  * that is running while any of its items is, with three differences: its priority can be changed until it

@@ -59,7 +59,7 @@ OUT_OF_LINE precedo_status job_wait(precedo_future *job, precedo_duration timeou
     if (job_is_final(job)) return PRECEDO_OK;
     const precedo_status status = future_check(job);
     if (status != PRECEDO_OK) return status;
-    if (timeout > 0 && !clear_the_way(&job, 1)) return PRECEDO_NO_RESOURCES;
+    if (is_deep(timeout) && !clear_the_way(&job, 1)) return PRECEDO_NO_RESOURCES;
     return is_deep(timeout) ? wait_deeply(job) : wait_until(job, deadline_after(timeout));
 }
 
@@ -92,7 +92,7 @@ precedo_status jobs_wait(precedo_future *const *jobs, size_t count, enum wait_go
     if (all_final || *winner != NO_WINNER) return PRECEDO_OK;
     if (timeout <= 0) return PRECEDO_TIMEOUT;
 
-    if (!clear_the_way(jobs, count)) return PRECEDO_NO_RESOURCES;
+    if (is_deep(timeout) && !clear_the_way(jobs, count)) return PRECEDO_NO_RESOURCES;
     if (goal == WAIT_FOR_ALL && !is_deep(timeout)) return wait_for_each(jobs, count, deadline_after(timeout));
     return waiter_wait(jobs, count, goal, timeout, winner);
 }

@@ -74,10 +74,19 @@ static precedo_status add_prerequisites(struct waiter *waiter, struct watch *wat
     return PRECEDO_OK;
 }
 
+static bool may_need_timer(const precedo_future *job) {
+    const struct schedule *const schedule = job_schedule(job);
+    const struct repeat *const repeat = job_repeat(job);
+    if (!schedule || job_place(job) == PLACE_ENDED) return false;
+    if (schedule->run_limit || (repeat && (repeat->period || repeat->retry_delay > 0))) return true;
+    return job_place(job) == PLACE_BLOCKED ? schedule->due || schedule->start_within
+                                           : schedule->timer.place != QUEUE_OUTSIDE;
+}
+
 static bool needs_this_thread(const precedo_future *job) {
     const struct job_methods *const methods = job_methods(job);
     if (methods->needs_this_thread) return methods->needs_this_thread(job);
-    return this_thread.timer_of == job_executor(job) && job_has(job, JOB_SCHEDULED);
+    return this_thread.timer_of == job_executor(job) && may_need_timer(job);
 }
 
 /* Locked. A deep wait also watches all that its targets need, and looks into each job once. */

@@ -131,3 +131,50 @@ Test(callback, the_executor_is_not_idle_until_it_has_returned) {
     cr_assert_eq(run_job(job_echo, NULL), PRECEDO_OK);
     end_scene();
 }
+
+struct peek {
+    precedo_future *other;
+    precedo_duration timeout;
+    precedo_status seen;
+};
+
+static void peek_at_other(void *arg) {
+    struct peek *peek = arg;
+    peek->seen = precedo_future_get_for(peek->other, peek->timeout, NULL);
+}
+
+Test(callback, a_timed_get_runs_no_other_cleanup_that_could_make_it_late) {
+    executor = EXECUTOR(.workers = 1);
+    precedo_executor_pause(executor);
+    struct peek peek = {.timeout = PRECEDO_US(1)};
+    struct counter dropped = {0};
+    precedo_future *first = SUBMIT(executor, .run = job_forbidden, .arg = &peek, .drop_arg = peek_at_other);
+    peek.other = SUBMIT(executor, .run = job_forbidden, .arg = &dropped, .drop_arg = count_call);
+    precedo_executor_shutdown(executor, PRECEDO_ABORT);
+    cr_assert_eq(peek.seen, PRECEDO_TIMEOUT);
+    cr_assert_eq(finish(first), PRECEDO_CANCELLED);
+    cr_assert_eq(finish(peek.other), PRECEDO_CANCELLED);
+    end_executor(executor);
+}
+
+static void open_then_peek(void *peek) {
+    gate_open(&gate);
+    peek_at_other(peek);
+}
+
+static int pass_slowly(void *arg, void **result) {
+    job_at_gate(arg, result);
+    return (int)precedo_sleep(PRECEDO_MS(5));
+}
+
+Test(callback, the_timer_thread_may_get_a_job_whose_delay_is_over) {
+    executor = EXECUTOR(.workers = 1);
+    struct peek peek = {.timeout = PRECEDO_FOREVER, .seen = PRECEDO_INVALID};
+    peek.other = SUBMIT(executor, .run = pass_slowly, .arg = &gate, .delay = 1);
+    gate_await_arrivals(&gate, 1);
+    finish(
+        SUBMIT(executor, .run = job_forbidden, .arg = &peek, .drop_arg = open_then_peek, .start_within = 1));
+    cr_assert_eq(peek.seen, PRECEDO_OK);
+    finish(peek.other);
+    end_executor(executor);
+}
