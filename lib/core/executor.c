@@ -118,6 +118,7 @@ static bool configure(precedo_executor *executor, const precedo_executor_options
     struct worker *const workers =
         aligned_alloc(alignof(struct worker), (options->workers + options->urgent_workers) * sizeof *workers);
     struct report *const report = calloc(1, sizeof *report);
+    const bool on_one_cpu = cpus_in_affinity() == 1 && !options->on_worker_start;
     const bool rationed = options->max_queued || options->oldest_every;
 
     executor_lock(executor);
@@ -127,6 +128,7 @@ static bool configure(precedo_executor *executor, const precedo_executor_options
     executor->workers = workers;
     executor->report = report;
     u32_store(&executor->job_flags, rationed ? JOB_DETAILED | JOB_RATIONED : 0, RELAXED);
+    u32_store(&executor->on_one_cpu, on_one_cpu, RELAXED);
     executor->phase = PHASE_OPEN;
     executor->workers_started = 0;
     executor->start_status = PRECEDO_OK;

@@ -142,6 +142,10 @@ struct precedo_executor {
     shared_u32
         job_flags; /* The parts that every job here needs. RELAXED: a job that lacks them is not timed. */
 
+    /* Its workers share one CPU with its creator, so a spin could only delay what it waits for. Set by
+     * create. RELAXED: a late reader may see another executor's. */
+    shared_u32 on_one_cpu;
+
     /* Written with both locks, so either is enough to read them. */
     enum phase phase;
     bool paused;
@@ -182,6 +186,10 @@ static inline bool lane_is_urgent(const struct lane *lane) {
 
 static inline unsigned executor_all_workers(const precedo_executor *executor) {
     return executor->options.workers + executor->options.urgent_workers;
+}
+
+static inline bool should_spin(const precedo_executor *executor, struct spin_habit *habit) {
+    return !u32_load(&executor->on_one_cpu, RELAXED) && spin_is_worth_trying(habit);
 }
 
 static inline struct observer *executor_observer(const precedo_executor *executor) {

@@ -7,7 +7,7 @@
 #include "core/waiter.h"
 
 static bool spin_until_final(const precedo_future *job) {
-    if (!spin_is_worth_trying(&this_thread.gets)) return false;
+    if (!should_spin(job_executor(job), &this_thread.gets)) return false;
     struct spin spin = spin_before_sleep();
     bool final = false;
     while (!final && spin_again(&spin)) final = job_is_final(job);

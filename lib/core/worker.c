@@ -98,7 +98,7 @@ OUT_OF_LINE static void stand_by(struct worker *worker) {
 /* One worker at a time spins for a moment, since a submit is far cheaper when it need wake nobody. */
 OUT_OF_LINE static void wait_for_work(struct worker *worker, bool has_just_run_a_job) {
     struct lane *const lane = worker->lane;
-    if (has_just_run_a_job && !lane->searching && spin_is_worth_trying(&worker->searches))
+    if (has_just_run_a_job && !lane->searching && should_spin(lane->executor, &worker->searches))
         spin_learn(&worker->searches, search(lane));
     else
         lane_park(lane, worker);

@@ -126,9 +126,12 @@ unsigned cpus_in_quota(const char *cgroup_file, const char *mountinfo_file) {
     return quota;
 }
 
-unsigned cpus_available(void) {
+unsigned cpus_in_affinity(void) {
     cpu_set_t allowed[8192 / CPU_SETSIZE]; /* The most that Linux can be built for. */
     if (sched_getaffinity(0, sizeof allowed, allowed) != 0) return 1;
-    return lesser((unsigned)CPU_COUNT_S(sizeof allowed, allowed),
-                  cpus_in_quota("/proc/self/cgroup", "/proc/self/mountinfo"));
+    return (unsigned)CPU_COUNT_S(sizeof allowed, allowed);
+}
+
+unsigned cpus_available(void) {
+    return lesser(cpus_in_affinity(), cpus_in_quota("/proc/self/cgroup", "/proc/self/mountinfo"));
 }

@@ -82,6 +82,10 @@ void process_begin(void) {
 
 /* What makes no difference to a schedule */
 
+unsigned cpus_in_affinity(void) {
+    return cpus_available();
+}
+
 unsigned cpus_available(void) {
     return 2;
 }
