@@ -97,6 +97,10 @@ function(precedo_add_library name)
     precedo_compile_folders(${name}_objects PRIVATE ${arg_FOLDERS})
     target_link_libraries(${name}_objects PRIVATE ${dependencies})
     target_compile_options(${name}_objects PRIVATE -fno-semantic-interposition ${lto_flag})
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+        # Or a prefetch for writing fetches only for reading. CPUs without the instruction skip it.
+        target_compile_options(${name}_objects PRIVATE -mprfchw)
+    endif()
     set_target_properties(${name}_objects PROPERTIES
         POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
 
