@@ -106,6 +106,24 @@ precedo_duration attempt_swap_run_limit(struct attempt *attempt, precedo_duratio
     return left;
 }
 
+instant attempt_pause_run_limit(const struct attempt *attempt) {
+    struct lane *const lane = job_lock(attempt->job);
+    const bool was_running = timer_disarm(lane, job_schedule(attempt->job));
+    lane_unlock(lane);
+    return was_running ? clock_now() : 0;
+}
+
+void attempt_resume_run_limit(const struct attempt *attempt, instant paused_at) {
+    if (!paused_at) return;
+    struct schedule *const schedule = job_schedule(attempt->job);
+    struct lane *const lane = job_lock(attempt->job);
+    const instant now = clock_now();
+    schedule->run_spent -= now - paused_at;
+    schedule_set_due(schedule, now, schedule->due - paused_at);
+    timer_arm(lane, schedule);
+    lane_unlock(lane);
+}
+
 static void call_body(struct attempt *attempt, struct verdict *verdict) {
     this_thread.attempt = attempt;
     const int code = attempt->job->run(attempt->job->arg, &verdict->result);

@@ -26,6 +26,11 @@ bool attempt_set_on_stop(struct attempt *attempt, void (*on_stop)(void *), void 
  * any stop callback must have been withdrawn. */
 precedo_duration attempt_swap_run_limit(struct attempt *attempt, precedo_duration limit);
 
+/* For a body with upkeep to do that is no part of its job: the run limit stands still between these two.
+ * The second takes what the first returned. */
+instant attempt_pause_run_limit(const struct attempt *attempt);
+void attempt_resume_run_limit(const struct attempt *attempt, instant paused_at);
+
 /* Cheap, and wrong only towards true, but for work that is arriving at this moment. */
 static inline bool attempt_may_have_to_yield(const struct attempt *attempt) {
     return lane_may_have_work_above(attempt->worker->lane, u64_load(&attempt->yields_above, RELAXED));

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/ring.h"
+#include "core/attempt.h"
 #include "os/futex.h"
 
 enum {
@@ -208,11 +209,26 @@ static int deliver(const precedo_call *call, struct frame_reader *reply, precedo
     return code ? precedo_fail(code, "%s", (const char *)reply->text->data) : 0;
 }
 
-static void count_call(struct driver *driver) {
-    driver->deaths_in_a_row = 0;
-    if (++driver->calls_done != driver->rules->recycle_after) return;
+/* Starting and ending children is no part of the job in hand, so it must not use up that job's run limit. */
+
+static bool make_ready_for_call(struct driver *driver) {
+    if (child_exists(&driver->child) && driver->greeted) return true;
+    const instant paused_at = attempt_pause_run_limit(this_thread.attempt);
+    const bool ready = make_ready(driver);
+    attempt_resume_run_limit(this_thread.attempt, paused_at);
+    return ready;
+}
+
+static void replace_child(struct driver *driver) {
+    const instant paused_at = attempt_pause_run_limit(this_thread.attempt);
     driver_dismiss(driver);
     spawn_ahead(driver);
+    attempt_resume_run_limit(this_thread.attempt, paused_at);
+}
+
+static void count_call(struct driver *driver) {
+    driver->deaths_in_a_row = 0;
+    if (++driver->calls_done == driver->rules->recycle_after) replace_child(driver);
 }
 
 /* Ends a child that gave no proper reply, and says why in `trouble`. */
@@ -232,7 +248,7 @@ static void bury(struct driver *driver, const char *fault) {
  * `may_repeat` that goes to the next child. */
 static int run_in_child(struct driver *driver, const precedo_call *call, precedo_bytes **output,
                         bool may_repeat) {
-    if (precedo_stop_requested() || !make_ready(driver)) {
+    if (precedo_stop_requested() || !make_ready_for_call(driver)) {
         if (precedo_stop_requested()) return precedo_fail(ECANCELED, "stopped before the call began");
         return precedo_fail(PRECEDO_NO_CHILD, "%s", driver->trouble);
     }
@@ -250,7 +266,7 @@ static int run_in_child(struct driver *driver, const precedo_call *call, precedo
 
     const int code =
         precedo_fail(PRECEDO_CHILD_DIED, "the process running \"%s\" %s", call->handler, driver->trouble);
-    spawn_ahead(driver);
+    replace_child(driver);
     return code;
 }
 

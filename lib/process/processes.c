@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/sized.h"
+#include "core/context.h"
 #include "process/call.h"
 #include "process/driver.h"
 #include "process/processes.h"
@@ -135,7 +136,7 @@ int run_in_own_child(const precedo_call *call, precedo_bytes **output) {
 
 static int run_in(const void *place, const precedo_call *call, precedo_bytes **output) {
     const precedo_processes *const processes = place;
-    if (processes && own_driver && own_driver->rules == &processes->rules)
+    if (processes && this_thread.attempt && own_driver && own_driver->rules == &processes->rules)
         return run_in_own_child(call, output);
     if (output) *output = NULL;
     return precedo_fail(EPERM, "only a job of these processes' own executor may run a call in them");

@@ -151,12 +151,30 @@ Test(crash, a_child_that_hangs_as_it_starts_is_replaced_even_if_no_job_waits_tha
     cr_assert_eq(symlink("/", path), 0);
     assert_failure(submit("leave", "1", (precedo_job){0}), PRECEDO_CHILD_DIED, "code 1");
 
-    precedo_status status = PRECEDO_OVERRAN;
-    for (int i = 0; i < 100 && status == PRECEDO_OVERRAN; i++) {
-        precedo_future *const future = submit("echo", "", (precedo_job){.run_limit = PRECEDO_MS(50)});
-        status = precedo_future_get(future, NULL);
+    precedo_status status = PRECEDO_CANCELLED;
+    for (int i = 0; i < 100 && status == PRECEDO_CANCELLED; i++) {
+        precedo_future *const future = submit("echo", "", (precedo_job){0});
+        precedo_future_get_for(future, PRECEDO_MS(50), NULL);
+        status = precedo_future_cancel_and_wait(future, NULL);
         precedo_future_release(future);
     }
-    cr_assert_neq(status, PRECEDO_OVERRAN);
+    cr_assert_neq(status, PRECEDO_CANCELLED);
     cr_assert_eq(ask("tell_stop", ""), false);
+}
+
+Test(crash, a_slow_exit_is_not_charged_to_the_last_job) {
+    start((precedo_processes_options){
+        .arguments = (const char *[]){"hang-at-exit", NULL}, .grace = PRECEDO_MS(700), .recycle_after = 1});
+    assert_output(submit("echo", "done", (precedo_job){.run_limit = PRECEDO_MS(500)}), PRECEDO_OK, "done");
+}
+
+Test(crash, a_slow_start_is_not_charged_to_the_next_job_which_keeps_its_limit) {
+    start((precedo_processes_options){
+        .program = "sh",
+        .arguments = (const char *[]){"-c", "sleep 0.7; exec \"$0\"", TEST_PROGRAM, NULL},
+        .recycle_after = 1});
+    const precedo_job limited = {.run_limit = PRECEDO_MS(500)};
+    cr_assert_eq(ask("count_calls", ""), 1);
+    assert_output(submit("echo", "done", limited), PRECEDO_OK, "done");
+    cr_assert_eq(number_from(submit("sleep_until_stopped", "", limited), PRECEDO_OVERRAN), PRECEDO_CANCELLED);
 }
