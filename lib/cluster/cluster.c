@@ -35,6 +35,7 @@ static precedo_status cluster_create(struct server *server, precedo_duration kee
         return out_of_descriptors(error);
     }
     *cluster = (precedo_cluster){.server = server, .watchlist = watchlist, .keep_results = keep_results};
+    u64_store(&cluster->next_stamp, strtoull(watchlist->name, NULL, 16), RELAXED);
     listener_init(&cluster->listener, watchlist);
     *out = cluster;
     return PRECEDO_OK;
@@ -87,7 +88,8 @@ precedo_status precedo_cluster_count(precedo_cluster *cluster, size_t *queued, s
 }
 
 /* News that came before the job was on the list is missed, so the listener is to look at it once more. */
-static precedo_status adopt(precedo_cluster *cluster, struct span packed, precedo_future **out, char *error) {
+static precedo_status adopt(precedo_cluster *cluster, struct span id, struct span packed,
+                            precedo_future **out, char *error) {
     struct notice notice;
     if (!unpack_notice(&(struct unpacker){.rest = packed}, &notice))
         return explain(error, PRECEDO_NOT_FOUND,
@@ -97,8 +99,8 @@ static precedo_status adopt(precedo_cluster *cluster, struct span packed, preced
 
     const precedo_status status = listener_start(&cluster->listener, error);
     if (status != PRECEDO_OK) return status;
-    struct remote *const remote =
-        remote_enter(cluster->watchlist, notice.id, notice.priority, about.label, about.tag);
+    struct remote *const remote = remote_enter(cluster->watchlist, (struct identity){id, notice.stamp},
+                                               notice.priority, about.label, about.tag);
     if (!remote) return out_of_memory(error);
     watchlist_apply_to(remote, &notice);
     *out = watchlist_settle(remote, STORED_UNSEEN);
@@ -119,7 +121,7 @@ precedo_status precedo_cluster_find(precedo_cluster *cluster, const char *id, pr
     pack_string(&call.request, 1, span_of(id));
     status = server_call(cluster->server, &call, error);
     struct unpacker reply = {.rest = reply_text(call.reply)};
-    if (status == PRECEDO_OK) status = adopt(cluster, unpack_string(&reply, 4), out, error);
+    if (status == PRECEDO_OK) status = adopt(cluster, span_of(id), unpack_string(&reply, 4), out, error);
     call_clear(&call);
     return status;
 }

@@ -10,7 +10,7 @@ struct precedo_cluster {
     precedo_duration keep_results;
 
     struct listener listener;
-    shared_u64 ids_made; /* RELAXED: it only has to give each number once. */
+    shared_u64 next_stamp; /* From a random start. RELAXED: it only has to give each number once. */
 };
 
 /* The checks that open every call on a cluster. */

@@ -94,8 +94,14 @@ static void pack_work(struct packer *request, const precedo_cluster_job *job) {
     pack_close(request, 4, opened);
 }
 
-void pack_submission(struct packer *request, const precedo_cluster_job *job, precedo_duration keep_result) {
-    pack_string(request, 1, span_of(job->id));
+void pack_identity(struct packer *request, struct identity identity) {
+    pack_string(request, 1, identity.id);
+    pack_number(request, 8, identity.stamp);
+}
+
+void pack_submission(struct packer *request, struct identity identity, const precedo_cluster_job *job,
+                     precedo_duration keep_result) {
+    pack_identity(request, identity);
     pack_int(request, job->priority);
     pack_microseconds(request, job->delay);
     pack_number(request, 1, job->start_within != 0 && job->start_within != PRECEDO_FOREVER);
@@ -105,7 +111,7 @@ void pack_submission(struct packer *request, const precedo_cluster_job *job, pre
 }
 
 bool unpack_notice(struct unpacker *reply, struct notice *notice) {
-    notice->id = unpack_string(reply, 1);
+    notice->stamp = unpack_number(reply, 8);
     notice->phase = (enum phase)unpack_number(reply, 1);
     notice->version = (uint32_t)unpack_number(reply, 4);
     notice->priority = unpack_int(reply);

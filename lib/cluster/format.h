@@ -44,8 +44,17 @@ struct ending read_ending(struct span packed);
 
 /* ---- Submitters ---- */
 
-/* `job` is valid, and has its id and its label. */
-void pack_submission(struct packer *request, const precedo_cluster_job *job, precedo_duration keep_result);
+/* An id can be used again once its result has expired, so news of a job goes by a stamp that is its alone. */
+struct identity {
+    struct span id;
+    uint64_t stamp;
+};
+
+void pack_identity(struct packer *request, struct identity identity);
+
+/* `job` is valid, and has its label. */
+void pack_submission(struct packer *request, struct identity identity, const precedo_cluster_job *job,
+                     precedo_duration keep_result);
 
 enum phase {
     PHASE_DELAYED = 1,
@@ -58,7 +67,7 @@ enum phase {
 
 /* How a job stands. */
 struct notice {
-    struct span id;
+    uint64_t stamp;
     enum phase phase;
     uint32_t version;
     int priority;

@@ -48,10 +48,11 @@ static void take_answer(struct remote *remote, struct unpacker *reply) {
     struct notice notice;
     if (reply->rest.size == 0)
         watchlist_doubt(remote);
-    else if (unpack_notice(&(struct unpacker){.rest = unpack_string(reply, 4)}, &notice))
+    else if (unpack_notice(&(struct unpacker){.rest = unpack_string(reply, 4)}, &notice) &&
+             notice.stamp == remote->identity.stamp)
         watchlist_apply(remote->watchlist, &notice);
     else
-        watchlist_lose(remote);
+        watchlist_lose(remote, PRECEDO_JOB_LOST, "the server lost the job, or its result expired unseen");
 }
 
 /* Asks about one batch of the jobs in doubt. Those that get no answer stay in doubt. */
@@ -62,7 +63,7 @@ static precedo_status refresh(struct watchlist *watchlist, char *error) {
 
     struct call call = {.script = SCRIPT_WATCH};
     pack_string(&call.request, 1, span_of(watchlist->name));
-    for (size_t i = 0; i < count; i++) pack_string(&call.request, 1, remotes[i]->id);
+    for (size_t i = 0; i < count; i++) pack_string(&call.request, 1, remotes[i]->identity.id);
     const precedo_status status = server_call(watchlist->server, &call, error);
 
     struct unpacker reply = {.rest = reply_text(call.reply)};

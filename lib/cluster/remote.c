@@ -5,7 +5,7 @@ static precedo_status steer(struct remote *remote, enum verb verb, int priority,
     struct call call = {.script = SCRIPT_STEER, .persist_for = PRECEDO_FOREVER};
     pack_number(&call.request, 1, verb);
     pack_number(&call.request, 4, (uint32_t)priority);
-    pack_string(&call.request, 1, remote->id);
+    pack_identity(&call.request, remote->identity);
     const precedo_status status = server_call(remote->watchlist->server, &call, NULL);
 
     struct unpacker reply = {.rest = reply_text(call.reply)};
@@ -48,11 +48,11 @@ static const precedo_promise_hooks hooks = {
     .drop_context = watchlist_drop_remote,
 };
 
-struct remote *remote_enter(struct watchlist *watchlist, struct span id, int priority, const char *label,
-                            uint64_t tag) {
+struct remote *remote_enter(struct watchlist *watchlist, struct identity identity, int priority,
+                            const char *label, uint64_t tag) {
     const precedo_promise_options options = {
         .priority = priority, .drop_result = precedo_bytes_free, .label = label, .tag = tag, .hooks = &hooks};
-    return watchlist_enter(watchlist, id, options);
+    return watchlist_enter(watchlist, identity, options);
 }
 
 const char *precedo_cluster_id(const precedo_future *future) {

@@ -5,7 +5,7 @@
 #include "cluster/watchlist.h"
 
 /* As watchlist_enter. */
-struct remote *remote_enter(struct watchlist *watchlist, struct span id, int priority, const char *label,
-                            uint64_t tag);
+struct remote *remote_enter(struct watchlist *watchlist, struct identity identity, int priority,
+                            const char *label, uint64_t tag);
 
 #endif

@@ -1,4 +1,5 @@
 /* Checking jobs, and sending them in batches. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -68,22 +69,20 @@ struct batch {
 
 /* Its future is on the watchlist before it is sent, as its result may come before the reply. */
 static bool add_job(precedo_cluster *cluster, struct batch *batch, precedo_cluster_job job) {
-    char id[NAME_SIZE + sizeof "-ffffffffffffffff"];
-    if (!job.id) {
-        snprintf(id, sizeof id, "%s-%" PRIx64, cluster->watchlist->name,
-                 u64_add(&cluster->ids_made, 1, RELAXED));
-        job.id = id;
-    }
+    const uint64_t stamp = u64_add(&cluster->next_stamp, 1, RELAXED);
+    char own_id[sizeof "ffffffffffffffff"];
+    if (!job.id) snprintf(own_id, sizeof own_id, "%016" PRIx64, stamp);
+    const struct identity identity = {span_of(job.id ? job.id : own_id), stamp};
     if (!job.label) job.label = job.handler;
     if (batch->watched) {
         struct remote *const remote =
-            remote_enter(cluster->watchlist, span_of(job.id), job.priority, job.label, job.tag);
+            remote_enter(cluster->watchlist, identity, job.priority, job.label, job.tag);
         if (!remote) return false;
         batch->remotes[batch->count] = remote;
     }
     batch->count++;
     batch->timed |= job.start_within != 0;
-    pack_submission(&batch->call.request, &job, cluster->keep_results);
+    pack_submission(&batch->call.request, identity, &job, cluster->keep_results);
     return true;
 }
 
@@ -98,9 +97,29 @@ static bool fill_batch(precedo_cluster *cluster, struct batch *batch, struct job
     return true;
 }
 
-static enum settlement settlement_of(const struct batch *batch) {
+/* The server had a job under this id already. Returns the remote to settle: that job's, in place of `own`. */
+static struct remote *follow_instead(struct remote *own, uint64_t stamp) {
+    const precedo_future *const future = own->future;
+    struct remote *const first = remote_enter(own->watchlist, (struct identity){own->identity.id, stamp},
+                                              precedo_future_priority(future), precedo_future_label(future),
+                                              precedo_future_tag(future));
+    if (!first) {
+        watchlist_lose(own, ENOMEM, "the job is stored, but there is no memory here to follow it");
+        return own;
+    }
+    watchlist_settle(own, NOT_STORED);
+    return first;
+}
+
+static enum settlement take_reply(const struct batch *batch) {
     struct unpacker reply = {.rest = reply_text(batch->call.reply)};
-    const bool some_known = unpack_number(&reply, 4) > 0;
+    const bool some_known = reply.rest.size > 0;
+    while (batch->watched && reply.rest.size > 0 && !reply.failed) {
+        const size_t index = (size_t)unpack_number(&reply, 4);
+        const uint64_t stamp = unpack_number(&reply, 8);
+        if (index < batch->count && stamp != batch->remotes[index]->identity.stamp)
+            batch->remotes[index] = follow_instead(batch->remotes[index], stamp);
+    }
     return some_known || batch->timed ? STORED_UNSEEN : STORED;
 }
 
@@ -117,7 +136,7 @@ static precedo_status submit_batch(precedo_cluster *cluster, struct jobs jobs, p
     const precedo_status status = fill_batch(cluster, &batch, jobs, *accepted)
                                       ? server_call(cluster->server, &batch.call, error)
                                       : out_of_memory(error);
-    const enum settlement settlement = status == PRECEDO_OK ? settlement_of(&batch) : NOT_STORED;
+    const enum settlement settlement = status == PRECEDO_OK ? take_reply(&batch) : NOT_STORED;
     for (size_t i = 0; out && i < batch.count; i++)
         out[*accepted + i] = watchlist_settle(remotes[i], settlement);
     if (status == PRECEDO_OK) *accepted += batch.count;

@@ -51,17 +51,14 @@ static void await_visitors(struct watchlist *watchlist) {
 
 /* ---- The table ---- */
 
-/* FNV-1a, folded because the table uses the low bits. */
-static unsigned long hash_id(const void *key, unsigned long seed) {
-    const struct span *const id = key;
-    uint64_t hash = UINT64_C(0xcbf29ce484222325) ^ seed;
-    for (size_t i = 0; i < id->size; i++)
-        hash = (hash ^ (unsigned char)id->data[i]) * UINT64_C(0x100000001b3);
+/* Stamps count up from a random start, and the table uses the low bits. */
+static unsigned long hash_stamp(const void *stamp, unsigned long seed) {
+    const uint64_t hash = (*(const uint64_t *)stamp ^ seed) * UINT64_C(0x9e3779b97f4a7c15);
     return (unsigned long)(hash ^ hash >> 32);
 }
 
-static bool same_id(const void *left, const void *right) {
-    return span_equal(*(const struct span *)left, *(const struct span *)right);
+static bool same_stamp(const void *left, const void *right) {
+    return *(const uint64_t *)left == *(const uint64_t *)right;
 }
 
 /* There are no readers outside the lock to defer for. */
@@ -75,9 +72,9 @@ static struct ck_malloc table_memory = {.malloc = malloc, .free = free_table};
 
 /* The rest of this part runs locked. */
 
-static struct remote *look_up(struct watchlist *watchlist, struct span id) {
-    struct span *const key = ck_hs_get(&watchlist->by_id, hash_id(&id, 0), &id);
-    return key ? CONTAINER_OF(key, struct remote, id) : NULL;
+static struct remote *look_up(struct watchlist *watchlist, uint64_t stamp) {
+    uint64_t *const key = ck_hs_get(&watchlist->by_stamp, hash_stamp(&stamp, 0), &stamp);
+    return key ? CONTAINER_OF(key, struct remote, identity.stamp) : NULL;
 }
 
 static void set_timed(struct remote *remote, bool timed) {
@@ -109,10 +106,11 @@ static precedo_promise *strike_off(struct remote *remote) {
     set_standing(remote, remote->stored, false);
     set_timed(remote, false);
 
-    watchlist->grown |= ck_hs_count(&watchlist->by_id) > SMALL_TABLE / 2;
-    ck_hs_remove(&watchlist->by_id, hash_id(&remote->id, 0), &remote->id);
-    if (watchlist->grown && ck_hs_count(&watchlist->by_id) == 0)
-        watchlist->grown = !ck_hs_reset_size(&watchlist->by_id, SMALL_TABLE);
+    watchlist->grown |= ck_hs_count(&watchlist->by_stamp) > SMALL_TABLE / 2;
+    const uint64_t *const stamp = &remote->identity.stamp;
+    ck_hs_remove(&watchlist->by_stamp, hash_stamp(stamp, 0), stamp);
+    if (watchlist->grown && ck_hs_count(&watchlist->by_stamp) == 0)
+        watchlist->grown = !ck_hs_reset_size(&watchlist->by_stamp, SMALL_TABLE);
     return promise;
 }
 
@@ -126,8 +124,8 @@ struct watchlist *watchlist_create(struct server *server) {
                                     .lock = PTHREAD_MUTEX_INITIALIZER,
                                     .deserted = PTHREAD_COND_INITIALIZER};
     if (watchlist->bell >= 0 && make_name(watchlist->name) &&
-        ck_hs_init(&watchlist->by_id, CK_HS_MODE_SPMC | CK_HS_MODE_OBJECT | CK_HS_MODE_DELETE, hash_id,
-                   same_id, &table_memory, SMALL_TABLE, 0)) {
+        ck_hs_init(&watchlist->by_stamp, CK_HS_MODE_SPMC | CK_HS_MODE_OBJECT | CK_HS_MODE_DELETE, hash_stamp,
+                   same_stamp, &table_memory, SMALL_TABLE, 0)) {
         watchlist->server = server_retain(server);
         return watchlist;
     }
@@ -138,7 +136,7 @@ struct watchlist *watchlist_create(struct server *server) {
 
 static void watchlist_release(struct watchlist *watchlist) {
     if (u32_add(&watchlist->references, (uint32_t)-1, ACQ_REL) != 1) return;
-    ck_hs_destroy(&watchlist->by_id);
+    ck_hs_destroy(&watchlist->by_stamp);
     bell_close(watchlist->bell);
     server_release(watchlist->server);
     free(watchlist);
@@ -163,12 +161,14 @@ void watchlist_close(struct watchlist *watchlist) {
     watchlist_release(watchlist);
 }
 
-static struct remote *remote_create(struct watchlist *watchlist, struct span id,
+static struct remote *remote_create(struct watchlist *watchlist, struct identity identity,
                                     precedo_promise_options options) {
+    const struct span id = identity.id;
     struct remote *const remote = options.context = malloc(sizeof *remote + id.size + 1);
     if (!remote) return NULL;
     *remote = (struct remote){.watchlist = watchlist, .version = NO_VERSION, .unsettled = 1};
-    remote->id = (struct span){memcpy(remote->id_text, id.data, id.size), id.size};
+    remote->identity =
+        (struct identity){{memcpy(remote->id_text, id.data, id.size), id.size}, identity.stamp};
     remote->id_text[id.size] = '\0';
     if (precedo_promise_create(&options, &remote->promise, &remote->future) != PRECEDO_OK) {
         free(remote);
@@ -183,12 +183,14 @@ void watchlist_drop_remote(void *remote) {
     free(remote);
 }
 
-struct remote *watchlist_enter(struct watchlist *watchlist, struct span id, precedo_promise_options options) {
-    struct remote *const made = remote_create(watchlist, id, options);
+struct remote *watchlist_enter(struct watchlist *watchlist, struct identity identity,
+                               precedo_promise_options options) {
+    struct remote *const made = remote_create(watchlist, identity, options);
     if (!made) return NULL;
     pthread_mutex_lock(&watchlist->lock);
-    const bool is_new = ck_hs_put(&watchlist->by_id, hash_id(&id, 0), &made->id);
-    struct remote *const known = is_new ? NULL : look_up(watchlist, id);
+    const bool is_new =
+        ck_hs_put(&watchlist->by_stamp, hash_stamp(&identity.stamp, 0), &made->identity.stamp);
+    struct remote *const known = is_new ? NULL : look_up(watchlist, identity.stamp);
     if (known) {
         known->unsettled++;
         precedo_future_retain(known->future);
@@ -244,7 +246,7 @@ static void complete(precedo_promise *promise, const struct notice *notice) {
 
 bool watchlist_apply(struct watchlist *watchlist, const struct notice *notice) {
     pthread_mutex_lock(&watchlist->lock);
-    struct remote *const remote = look_up(watchlist, notice->id);
+    struct remote *const remote = look_up(watchlist, notice->stamp);
     if (remote) show(remote, notice);
     precedo_promise *const ended = remote && notice->phase == PHASE_ENDED ? strike_off(remote) : NULL;
     pthread_mutex_unlock(&watchlist->lock);
@@ -262,14 +264,12 @@ void watchlist_apply_to(struct remote *remote, const struct notice *notice) {
     precedo_future_get_for(remote->future, server_endpoint(remote->watchlist->server)->timeout, NULL);
 }
 
-void watchlist_lose(struct remote *remote) {
+void watchlist_lose(struct remote *remote, int code, const char *why) {
     pthread_mutex_lock(&remote->watchlist->lock);
     const bool cancelled = remote->stopping;
     precedo_promise *const promise = strike_off(remote);
     pthread_mutex_unlock(&remote->watchlist->lock);
-    if (promise && !cancelled)
-        precedo_promise_fail(promise, PRECEDO_JOB_LOST,
-                             "the server lost the job, or its result expired unseen");
+    if (promise && !cancelled) precedo_promise_fail(promise, code, "%s", why);
     precedo_promise_release(promise);
 }
 
@@ -284,8 +284,8 @@ void watchlist_doubt(struct remote *remote) {
 void watchlist_doubt_all(struct watchlist *watchlist) {
     pthread_mutex_lock(&watchlist->lock);
     ck_hs_iterator_t iterator = CK_HS_ITERATOR_INITIALIZER;
-    for (void *key = NULL; ck_hs_next(&watchlist->by_id, &iterator, &key);) {
-        struct remote *const remote = CONTAINER_OF(key, struct remote, id);
+    for (void *key = NULL; ck_hs_next(&watchlist->by_stamp, &iterator, &key);) {
+        struct remote *const remote = CONTAINER_OF(key, struct remote, identity.stamp);
         remote->version = NO_VERSION; /* A server that restarted may have gone back a little. */
         set_standing(remote, remote->stored, true);
     }

@@ -1,4 +1,4 @@
-/* A submitter's futures that are not final yet, by id. Any thread may make these calls.
+/* A submitter's futures that are not final yet, by stamp. Any thread may make these calls.
  * Those that end a future run its callbacks, with no lock held. */
 #ifndef PRECEDO_CLUSTER_WATCHLIST_H
 #define PRECEDO_CLUSTER_WATCHLIST_H
@@ -20,7 +20,7 @@ struct watchlist {
     shared_u32 references; /* Each ACQ_REL decrement pairs with the last one. */
 
     pthread_mutex_t lock; /* Guards the rest, and what changes in each remote. */
-    ck_hs_t by_id;        /* Of each remote's `id`. */
+    ck_hs_t by_stamp;     /* Of each remote's `identity.stamp`. */
     bool grown;           /* It has been large since it was last empty. */
     struct link *doubted; /* The stored remotes that the listener is to ask about. */
     size_t timed;         /* How many remotes are. */
@@ -33,12 +33,12 @@ struct watchlist {
 struct remote {
     struct watchlist *watchlist; /* These three never change. */
     precedo_future *future;
-    struct span id;
+    struct identity identity;
 
     precedo_promise *promise; /* NULL once it is off the list. */
     struct link link;         /* In `doubted`, if it is both that and stored. */
     int64_t version;          /* Of the latest notice. */
-    unsigned unsettled;       /* Submits of this id that await their reply. */
+    unsigned unsettled;       /* Calls that have entered it and have yet to settle it. */
     bool stored;              /* The server has had the job, so not knowing it is a loss. */
     bool doubted;             /* News of it may have been missed. */
     bool timed;               /* As in a notice. */
@@ -52,9 +52,10 @@ struct watchlist *watchlist_create(struct server *server);
  * up. */
 void watchlist_close(struct watchlist *watchlist);
 
-/* Finds the remote with this id, or makes one from `options`, whose hooks include watchlist_drop_remote.
+/* Finds the remote with this stamp, or makes one from `options`, whose hooks include watchlist_drop_remote.
  * Settle it afterwards. NULL for lack of memory. */
-struct remote *watchlist_enter(struct watchlist *watchlist, struct span id, precedo_promise_options options);
+struct remote *watchlist_enter(struct watchlist *watchlist, struct identity identity,
+                               precedo_promise_options options);
 void watchlist_drop_remote(void *remote);
 
 enum settlement {
@@ -70,8 +71,8 @@ precedo_future *watchlist_settle(struct remote *remote, enum settlement settleme
 bool watchlist_apply(struct watchlist *watchlist, const struct notice *notice);
 /* The same for a known remote, whose future is final on return if the job has ended. */
 void watchlist_apply_to(struct remote *remote, const struct notice *notice);
-/* Ends a future whose job the server no longer knows. */
-void watchlist_lose(struct remote *remote);
+/* Fails a future whose job can no longer be followed. */
+void watchlist_lose(struct remote *remote, int code, const char *why);
 
 void watchlist_doubt(struct remote *remote);
 void watchlist_doubt_all(struct watchlist *watchlist);

@@ -247,6 +247,48 @@ Test(job, a_result_expires) {
     cr_expect_null(future);
 }
 
+static void pass_gate(void *gate, precedo_future *future) {
+    (void)future;
+    gate_pass(gate);
+}
+
+static void await_expiry(void) {
+    AWAIT(unfinished_jobs() == 0 && redis_do(&server, WORDS("KEYS", KEY(":result:*"))) == 0);
+}
+
+/* Leaves the cluster's listener in a callback until gates[0] opens, so that news piles up behind it. */
+static void hold_up_news(void) {
+    cluster = CONNECT(.keep_results = PRECEDO_MS(200));
+    precedo_future *const future = SEND("echo", "", 0);
+    cr_assert_eq(precedo_future_on_done(future, pass_gate, &gates[0]), PRECEDO_OK);
+    NODE(CONNECT(0), 0);
+    gate_await_arrivals(&gates[0], 1);
+    precedo_future_release(future);
+}
+
+Test(job, late_news_of_a_cancelled_job_does_not_end_the_next_with_its_id) {
+    hold_up_news();
+    precedo_future *const old = SEND("echo", "old", .id = "again", .delay = PRECEDO_FOREVER);
+    cr_assert(precedo_future_cancel(old, false));
+    await_expiry();
+    precedo_future *const fresh = SEND("echo", "fresh", .id = "again");
+    gate_open(&gates[0]);
+    cr_expect(ends_with(fresh, PRECEDO_OK, "fresh"));
+    precedo_future_release(old);
+}
+
+Test(job, a_pending_future_neither_steers_nor_stands_for_the_next_job_with_its_id) {
+    hold_up_news();
+    precedo_future *const old = SEND("echo", "old", .id = "again");
+    await_expiry();
+    precedo_future *const fresh = SEND("gate", "1", .id = "again");
+    cr_expect(!precedo_future_cancel(old, true));
+    gate_open(&gates[0]);
+    cr_expect(ends_with(old, PRECEDO_OK, "old"));
+    gate_open(&gates[1]);
+    cr_expect(ends_with(fresh, PRECEDO_OK, "run 1"));
+}
+
 static precedo_status send_many(void *text) {
     for (int i = 0; i < 20; i++) REQUIRE(ends_with(SEND("echo", text, 0), PRECEDO_OK, text));
     return PRECEDO_OK;

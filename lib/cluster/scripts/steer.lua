@@ -1,10 +1,10 @@
--- What a future can ask for.  Request: the verb, a priority and the id.  Reply: the verdict, a position, and
--- the job's notice if it changed.
+-- What a future can ask for.  Request: the verb, a priority, the id and the stamp.  Reply: the verdict, a
+-- position, and the job's notice if it changed.
 
 local CANCEL, INTERRUPT, SET_PRIORITY, POSITION = 1, 2, 3, 4
 local DONE, TOO_LATE, CANCELLED_BEFORE = 1, 2, 3
 
-local verb, priority, id
+local verb, priority, id, stamp
 
 local function is_waiting(job)
     return job.phase == QUEUED or job.phase == DELAYED
@@ -37,13 +37,13 @@ end
 
 local function look_back()
     local notice = call('GET', RESULT .. id)
-    local status = notice and select(8, unpack_from(NOTICE, notice))
+    local status = notice and notice:sub(1, STAMP_SIZE) == stamp and select(8, unpack_from(NOTICE, notice))
     if status == CANCELLED then return CANCELLED_BEFORE, 0, notice end
     return TOO_LATE
 end
 
 local function steer(job)
-    if not job then return look_back() end
+    if not job or job.stamp ~= stamp then return look_back() end
     if verb == CANCEL or verb == INTERRUPT then return cancel(job) end
     if not is_waiting(job) then return TOO_LATE end
     if verb == SET_PRIORITY then return set_priority(job) end
@@ -51,7 +51,7 @@ local function steer(job)
 end
 
 function scripts.steer()
-    verb, priority, id = unpack_from('>Bi4Bc0', request)
+    verb, priority, id, stamp = unpack_from('>Bi4Bc0c8', request)
     local verdict, ahead, notice = steer(load({id})[1])
     return pack('>BI8', verdict, ahead or 0) .. (notice or '')
 end

@@ -8,12 +8,12 @@ local FORMAT = '1'
 local DELAYED, QUEUED, RUNNING, STOPPING, ENDED, ENDED_AT_LENGTH = 1, 2, 3, 4, 5, 6
 local OK, FAILED, CANCELLED, EXPIRED, OVERRAN = 0, 2, 3, 4, 5
 
-local RECORD = '>Bi4I8I4I4BI4BI4Bc0I4c0Bc0I2c0'
+local RECORD = '>c8Bi4I8I4I4BI4BI4Bc0I4c0Bc0I2c0'
 local TERMS = '>I8I8I8I8I4I4BB'
-local NOTICE = '>Bc0BI4i4I4I4BBI2c0I4c0'
+local NOTICE = '>c8BI4i4I4I4BBI2c0I4c0'
 local ENDING = '>i4I4c0B'
 
-local NAME_SIZE = 16
+local NAME_SIZE, STAMP_SIZE = 16, 8
 local LONGEST_PUBLISHED = 4096  -- Longer endings are fetched, as the server drops a subscriber that falls behind.
 local BYTES_PER_REPLY = 2 ^ 25
 local MOST_URGENT = -2 ^ 32
@@ -32,6 +32,7 @@ local request, now, sequence, thresholds
 
 ---- Records ----
 
+-- stamp:    tells it from every other job, even one that had the same id before it
 -- order:    the place among equals, or 0 if the job is to get a new one
 -- version:  counts changes, so that a watcher can tell which of two notices is the later
 -- timed:    1 if the job may have to end without any node's help, so its watchers must keep the timers going
@@ -39,17 +40,17 @@ local request, now, sequence, thresholds
 -- watchers: submitters' names, end to end
 -- about:    the tag and the label
 local function decode(id, record)
-    local phase, priority, order, version, attempts, losses, progress, timed, size, ticket, watchers, terms, about =
-        unpack_from(RECORD, record)
-    return {id = id, phase = phase, priority = priority, order = order, version = version, attempts = attempts,
-            losses = losses, progress = progress, timed = timed, size = size, ticket = ticket,
+    local stamp, phase, priority, order, version, attempts, losses, progress, timed, size, ticket, watchers, terms,
+          about = unpack_from(RECORD, record)
+    return {id = id, stamp = stamp, phase = phase, priority = priority, order = order, version = version,
+            attempts = attempts, losses = losses, progress = progress, timed = timed, size = size, ticket = ticket,
             watchers = watchers, terms = terms, about = about}
 end
 
 local function encode(job)
-    return pack(RECORD, job.phase, job.priority, job.order, job.version, job.attempts, job.losses, job.progress,
-                job.timed, job.size, #job.ticket, job.ticket, #job.watchers, job.watchers, #job.terms, job.terms,
-                #job.about, job.about)
+    return pack(RECORD, job.stamp, job.phase, job.priority, job.order, job.version, job.attempts, job.losses,
+                job.progress, job.timed, job.size, #job.ticket, job.ticket, #job.watchers, job.watchers,
+                #job.terms, job.terms, #job.about, job.about)
 end
 
 local function terms_of(job)
@@ -71,7 +72,7 @@ end
 
 local function notice_of(job, status, ending)
     ending = ending or ''
-    return pack(NOTICE, #job.id, job.id, job.phase, job.version, job.priority, job.attempts, job.progress,
+    return pack(NOTICE, job.stamp, job.phase, job.version, job.priority, job.attempts, job.progress,
                 job.timed, status or OK, #job.about, job.about, #ending, ending)
 end
 
