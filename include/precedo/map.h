@@ -125,7 +125,8 @@ typedef struct precedo_map_options {
      * or four for each item that can be under way if that is more. */
     size_t window;
 
-    /** Called once with each input that `next` produced, after its `finish`. Calls may overlap. */
+    /** Called once with each input that `next` produced, after its `finish`; or with no `finish`, if the
+     * map stopped while `next` was producing it. Calls may overlap. */
     void (*drop_input)(void *input);
     /** Called once with each non-NULL result that nobody took: by precedo_map_results_free(), or on the spot
      * for one that is discarded or that a retry or a yield leaves behind. Calls may overlap. */
