@@ -15,17 +15,35 @@ void listener_init(struct listener *listener, struct watchlist *watchlist) {
     };
 }
 
+static void apply_message(struct listener *listener, struct reply message) {
+    struct unpacker notices = {.rest = reply_part(message, 2)};
+    for (struct notice notice; notices.rest.size > 0 && unpack_notice(&notices, &notice);)
+        watchlist_apply(listener->watchlist, &notice);
+    reply_free(message);
+}
+
 /* Applies the messages that have been read. */
 static precedo_status deliver(struct listener *listener, char *error) {
     for (;;) {
         struct reply message;
         const precedo_status status = connection_take(&listener->subscription, &message, error);
         if (!message.redis) return status;
-        struct unpacker notices = {.rest = reply_part(message, 2)};
-        for (struct notice notice; notices.rest.size > 0 && unpack_notice(&notices, &notice);)
-            watchlist_apply(listener->watchlist, &notice);
-        reply_free(message);
+        apply_message(listener, message);
     }
+}
+
+/* Applies all that has been published so far, which comes ahead of the answer to a ping. */
+static precedo_status catch_up(struct listener *listener, char *error) {
+    precedo_status status =
+        connection_put_command(&listener->subscription, (const char *[]){"PING", NULL}, error);
+    for (bool answered = false; status == PRECEDO_OK && !answered;) {
+        struct reply message = {0};
+        status = connection_await(&listener->subscription, &message, error);
+        if (status != PRECEDO_OK) return status;
+        answered = span_equal(reply_part(message, 0), span_of("pong"));
+        apply_message(listener, message);
+    }
+    return status == PRECEDO_OK ? deliver(listener, error) : status;
 }
 
 static precedo_status subscribe(struct listener *listener, char *error) {
@@ -44,19 +62,33 @@ static precedo_status subscribe(struct listener *listener, char *error) {
     return deliver(listener, error);
 }
 
-static void take_answer(struct remote *remote, struct unpacker *reply) {
-    struct notice notice;
-    if (reply->rest.size == 0)
+/* False if the server no longer knows the job. */
+static bool take_answer(struct remote *remote, struct unpacker *reply) {
+    if (reply->rest.size == 0) {
         watchlist_doubt(remote);
-    else if (unpack_notice(&(struct unpacker){.rest = unpack_string(reply, 4)}, &notice) &&
-             notice.stamp == remote->identity.stamp)
-        watchlist_apply(remote->watchlist, &notice);
-    else
-        watchlist_lose(remote, PRECEDO_JOB_LOST, "the server lost the job, or its result expired unseen");
+        return true;
+    }
+    struct notice notice;
+    const bool known = unpack_notice(&(struct unpacker){.rest = unpack_string(reply, 4)}, &notice) &&
+                       notice.stamp == remote->identity.stamp;
+    if (known) watchlist_apply(remote->watchlist, &notice);
+    return known;
+}
+
+/* A result that has expired on the server may still be on its way here, so that gets its chance first. */
+static precedo_status give_up_on(struct listener *listener, struct remote *const *unknown, size_t count,
+                                 char *error) {
+    const precedo_status status = catch_up(listener, error);
+    for (size_t i = 0; i < count; i++) {
+        watchlist_lose(unknown[i], PRECEDO_JOB_LOST, "the server lost the job, or its result expired unseen");
+        precedo_future_release(unknown[i]->future);
+    }
+    return status;
 }
 
 /* Asks about one batch of the jobs in doubt. Those that get no answer stay in doubt. */
-static precedo_status refresh(struct watchlist *watchlist, char *error) {
+static precedo_status refresh(struct listener *listener, char *error) {
+    struct watchlist *const watchlist = listener->watchlist;
     struct remote *remotes[JOBS_PER_REQUEST];
     const size_t count = watchlist_take_doubted(watchlist, remotes, JOBS_PER_REQUEST);
     if (count == 0) return PRECEDO_OK;
@@ -67,12 +99,15 @@ static precedo_status refresh(struct watchlist *watchlist, char *error) {
     const precedo_status status = server_call(watchlist->server, &call, error);
 
     struct unpacker reply = {.rest = reply_text(call.reply)};
+    size_t unknown = 0;
     for (size_t i = 0; i < count; i++) {
-        take_answer(remotes[i], &reply);
-        precedo_future_release(remotes[i]->future);
+        if (take_answer(remotes[i], &reply))
+            precedo_future_release(remotes[i]->future);
+        else
+            remotes[unknown++] = remotes[i];
     }
     call_clear(&call);
-    return status;
+    return unknown ? give_up_on(listener, remotes, unknown, error) : status;
 }
 
 static precedo_status tick(struct listener *listener, char *error) {
@@ -89,7 +124,7 @@ static precedo_status tick(struct listener *listener, char *error) {
 
 static precedo_status act(struct listener *listener, char *error) {
     precedo_status status = listener->subscription.redis ? PRECEDO_OK : subscribe(listener, error);
-    if (status == PRECEDO_OK) status = refresh(listener->watchlist, error);
+    if (status == PRECEDO_OK) status = refresh(listener, error);
     return status == PRECEDO_OK ? tick(listener, error) : status;
 }
 
