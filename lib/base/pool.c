@@ -127,12 +127,16 @@ static unsigned index_in_chunk(const struct chunk *chunk, const void *record) {
     return (uint32_t)((const char *)record - chunk->records) / chunk->record_size;
 }
 
+static unsigned page_in_chunk(const struct chunk *chunk, const void *record) {
+    return index_in_chunk(chunk, record) / RECORDS_PER_PAGE;
+}
+
 static void give_back(struct batch *batch) {
     const uint64_t records = batch->records;
     if (!records) return;
     batch->records = 0;
     struct chunk *const chunk = chunk_of(batch->page);
-    const unsigned page = index_in_chunk(chunk, batch->page) / RECORDS_PER_PAGE;
+    const unsigned page = page_in_chunk(chunk, batch->page);
 
     uint64_t used = u64_load(&chunk->pages[page].used, RELAXED);
     do {
@@ -187,6 +191,9 @@ void *pool_alloc(enum pool_kind kind, size_t size) {
 OUT_OF_LINE static void start_batch(struct batch batch) {
     give_back(&freed);
     freed = batch;
+    /* When frees come in random order, the next one gives this batch back. */
+    const struct chunk *const chunk = chunk_of(batch.page);
+    __builtin_prefetch(&chunk->pages[page_in_chunk(chunk, batch.page)], 1);
     if (!may_hold_records()) give_back(&freed);
 }
 

@@ -52,6 +52,8 @@ struct wake {
  *
  * An urgency is a priority turned over, so that more is sooner and 0 is nothing at all. */
 struct lane {
+    alignas(CACHE_LINE) precedo_executor *executor; /* Constant. */
+
     /* Jobs that were submitted without the lock, newest first; or INBOX_CLOSED. */
     alignas(CACHE_LINE) shared_ptr inbox;
 
@@ -66,7 +68,6 @@ struct lane {
         overflow_urgency; /* These two are the urgent lane's word to the ordinary one, under its own lock: */
     shared_u64 overflow;  /* the jobs that it has no worker for. */
     shared_u64 spare_workers;   /* The ordinary lane's word to the urgent one. */
-    precedo_executor *executor; /* Constant. */
 
     alignas(CACHE_LINE) struct lock
         lock;           /* Guards the rest, and the lane's jobs. Ordinary comes before urgent. */

@@ -37,8 +37,9 @@ void heap_insert(struct heap *heap, struct heap_entry entry) {
 }
 
 void heap_remove(struct heap *heap, uint32_t id) {
-    const struct heap_entry last = heap->entries[heap->count--];
-    if (last.id != id) sift_up(heap, sink_to_leaf(heap, heap->index_of[id]), last);
+    const size_t last = heap->count--;
+    const size_t hole = heap->index_of[id];
+    if (hole != last) sift_up(heap, sink_to_leaf(heap, hole), heap->entries[last]);
 }
 
 OUT_OF_LINE void heap_demote(struct heap *heap, uint32_t id, int priority) {
