@@ -12,8 +12,8 @@
 extern "C" {
 #endif
 
-/** Whether an interrupt, an abort or `run_limit` has asked this job to return. Cheap enough for inner loops.
- */
+/** Whether an interrupt, an abort or `run_limit` has asked this job to return. Cheap enough
+ * for inner loops. */
 PRECEDO_API bool precedo_stop_requested(void);
 
 /** Sleeps for `duration`, whatever signals arrive.

@@ -127,8 +127,8 @@ typedef struct precedo_job {
 
     /** The job is a member until it ends. The group must be this executor's. */
     precedo_group *group;
-    /** Called once when the future is final, on the thread that ends the job; see precedo_future_on_done().
-     */
+    /** Called once when the future is final, on the thread that ends the
+     * job; see precedo_future_on_done(). */
     precedo_done_fn *on_done;
     /** Receives the future when it is final, with a reference of its own. */
     precedo_completions *completions;

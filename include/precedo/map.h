@@ -100,11 +100,11 @@ typedef struct precedo_map_options {
     bool start_in_order;
     /** Calls `finish` in input order. An item that ends early waits for its turn without a worker. */
     bool finish_in_order;
-    /** Lets the other items go on when one fails. The map still ends badly, as its lowest failed index did.
-     */
+    /** Lets the other items go on when one fails. The map still ends badly, as its lowest
+     * failed index did. */
     bool keep_going;
-    /** Keeps no `values`, so that memory does not grow with the count. Each result is dropped after `finish`.
-     */
+    /** Keeps no `values`, so that memory does not grow with the count. Each result is
+     * dropped after `finish`. */
     bool discard_results;
 
     /** How many more attempts may follow an item's failed one. */

@@ -105,8 +105,8 @@ PRECEDO_API void precedo_promise_set_progress(precedo_promise *promise, double f
 /** Sets what precedo_future_priority() reports, until the future ends. No hook is called. */
 PRECEDO_API void precedo_promise_set_priority(precedo_promise *promise, int priority);
 
-/** The `context` of the promise behind `future` if it was made with these very `hooks`, and otherwise NULL.
- */
+/** The `context` of the promise behind `future` if it was made with these very `hooks`,
+ * and otherwise NULL. */
 PRECEDO_API void *precedo_promise_context(const precedo_future *future, const precedo_promise_hooks *hooks);
 
 #ifdef __cplusplus

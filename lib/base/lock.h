@@ -1,5 +1,5 @@
-/* A one-word mutex for critical sections of tens of nanoseconds. Zero is unlocked, and it needs no cleanup.
- */
+/* A one-word mutex for critical sections of tens of nanoseconds. Zero is unlocked, and it
+ * needs no cleanup. */
 #ifndef PRECEDO_BASE_LOCK_H
 #define PRECEDO_BASE_LOCK_H
 

@@ -35,8 +35,8 @@ struct chunk {
     unsigned pages_in_use;
     uint64_t offered[(MAX_PAGES + 63) / 64];
 
-    /* Any thread clears bits with RELEASE, which pairs with the ACQUIRE of whoever claims or unmaps the page.
-     */
+    /* Any thread clears bits with RELEASE, which pairs with the ACQUIRE of whoever claims or
+     * unmaps the page. */
     struct {
         alignas(CACHE_LINE) shared_u64 used;
     } pages[MAX_PAGES];
@@ -51,8 +51,8 @@ struct pool {
     struct chunk *spare; /* One empty chunk stays, so that use around a boundary does not map and unmap. */
 };
 
-/* Records of one page that a thread holds: claimed and not yet handed out, or freed and not yet given back.
- */
+/* Records of one page that a thread holds: claimed and not yet handed out, or freed and not
+ * yet given back. */
 struct batch {
     char *page;
     uint64_t records;

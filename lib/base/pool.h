@@ -18,8 +18,8 @@ void *pool_alloc(enum pool_kind kind, size_t size);
 
 void pool_free(void *record);
 
-/* A thread holds on to the records that it freed last, and so to their chunk. Call this before a long sleep.
- */
+/* A thread holds on to the records that it freed last, and so to their chunk. Call this before
+ * a long sleep. */
 void pool_flush(void);
 
 /* Whether it was allocated before the fork that made this process. Such a record must not be freed. */

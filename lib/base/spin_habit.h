@@ -1,6 +1,6 @@
 /* Learning whether to spin before a sleep. A spin that pays saves a wake-up, which costs several spins, so a
- * success earns several more tries. Without any, one wait in a few still spins, in case things have changed.
- */
+ * success earns several more tries. Without any, one wait in a few still spins, in case
+ * things have changed. */
 #ifndef PRECEDO_BASE_SPIN_HABIT_H
 #define PRECEDO_BASE_SPIN_HABIT_H
 

@@ -8,8 +8,8 @@
 #define PROGRESS_INTERVAL PRECEDO_MS(250)
 /* A job that ends sooner than this costs no announcement of its start, and no listening for its stop. */
 #define SHORT_JOB PRECEDO_MS(10)
-/* Less than an exchange takes, so reports do well to wait this long for the jobs that have only just begun.
- */
+/* Less than an exchange takes, so reports do well to wait this long for the jobs that have
+ * only just begun. */
 #define INSTANT_JOB PRECEDO_US(50)
 
 bool agent_init(struct agent *agent, struct server *server, struct crew *crew, precedo_duration lease) {

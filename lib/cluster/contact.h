@@ -1,5 +1,5 @@
-/* How a thread that has no caller to tell gets on with the server: it backs off, and tells `on_connection`.
- */
+/* How a thread that has no caller to tell gets on with the server: it backs off,
+ * and tells `on_connection`. */
 #ifndef PRECEDO_CLUSTER_CONTACT_H
 #define PRECEDO_CLUSTER_CONTACT_H
 

@@ -26,8 +26,8 @@ struct call {
     bool repeated;      /* An earlier try may have reached the server. */
 };
 
-/* Runs it on a connection from a small pool. A call that fails and yet may have run is PRECEDO_UNREACHABLE.
- */
+/* Runs it on a connection from a small pool. A call that fails and yet may have
+ * run is PRECEDO_UNREACHABLE. */
 precedo_status server_call(struct server *server, struct call *call, char *error);
 void call_clear(struct call *call);
 /* Closes the connections that no call is using. */

@@ -6,8 +6,8 @@
 #define FIRST_PAUSE PRECEDO_MS(10)
 #define LONGEST_PAUSE PRECEDO_MS(500)
 
-/* The kernel lets a poll run late by a small share of its timeout, so a long one stops short and goes again.
- */
+/* The kernel lets a poll run late by a small share of its timeout, so a long one stops short
+ * and goes again. */
 bool wait_for_any(struct pollfd *descriptors, nfds_t count, instant deadline) {
     for (;;) {
         const int64_t until = deadline == NEVER || deadline == 0 ? 0 : deadline - clock_now();

@@ -16,8 +16,7 @@
 /* The low bits of the stack's word. */
 enum {
     RUNG = 1 << 0,
-    RUNG_BY_NICED =
-        1 << 1, /* It may be long before that worker gets to ring, so others do not count on it. */
+    RUNG_BY_NICED = 1 << 1, /* That worker may be long in ringing, so others do not count on it. */
     CLOSED = 1 << 2,
     MARKS = RUNG | RUNG_BY_NICED | CLOSED
 };

@@ -2,8 +2,8 @@
  *
  * A lender is a listener on the job, marked LENDER, with what it lends in `spare`. The job should have the
  * most urgent of those and its own priority. Its own is kept in a loan, which exists only once the two have
- * differed. Unless it says otherwise, a call needs the lock of the job's lane, and a job that is not final.
- */
+ * differed. Unless it says otherwise, a call needs the lock of the job's lane, and a job that
+ * is not final. */
 #ifndef PRECEDO_COMPOSE_LOAN_H
 #define PRECEDO_COMPOSE_LOAN_H
 

@@ -18,8 +18,8 @@ struct sweep {
     unsigned depth;
 };
 
-/* Deeper than this, callbacks are handed outwards, so that callbacks which end jobs in a chain use no stack.
- */
+/* Deeper than this, callbacks are handed outwards, so that callbacks which end jobs in a chain
+ * use no stack. */
 enum {
     MAX_CALLBACK_DEPTH = 4
 };
@@ -82,8 +82,8 @@ void job_stay_on(precedo_future *job, struct listener *listener) {
     lane->keeping = true;
 }
 
-/* Under the lock, so that whoever sees the future final also sees it in the counts, and the other way round.
- */
+/* Under the lock, so that whoever sees the future final also sees it in the counts, and the
+ * other way round. */
 static void publish(struct lane *lane, precedo_future *job, uint64_t started) {
     lane->totals.ended[job->outcome.status]++;
     if (job->listeners) job_notify(job, JOB_ENDING);

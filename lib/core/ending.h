@@ -2,8 +2,8 @@
  *
  * A job ends under its lane's lock, but users' code may not run there. So whatever has to run around the
  * moment that it turns final is noted as a chore of the calling thread, which must call chores_run once it
- * has unlocked. A chore may end more jobs; theirs join the list, so a chain of any length needs no recursion.
- */
+ * has unlocked. A chore may end more jobs; theirs join the list, so a chain of any length
+ * needs no recursion. */
 #ifndef PRECEDO_CORE_ENDING_H
 #define PRECEDO_CORE_ENDING_H
 

@@ -27,8 +27,8 @@ struct worker {
     struct attempt *innermost; /* Written under the lock of that job's lane, so read it with both. */
     /* Its own. */
     struct spin_habit searches;
-    unsigned
-        contention; /* Up by COLLISION when a job ends and finds the lock taken, and otherwise down by 1. */
+    /* Up by COLLISION when a job ends and finds the lock taken, and otherwise down by 1. */
+    unsigned contention;
 
     /* Under its lane's lock. */
     CK_LIST_ENTRY(worker) parked;
@@ -57,20 +57,19 @@ struct lane {
     /* Jobs that were submitted without the lock, newest first; or INBOX_CLOSED. */
     alignas(CACHE_LINE) shared_ptr inbox;
 
-    /* Read on every submit, and seldom written. */
-    alignas(CACHE_LINE)
-        shared_u64 inbox_urgency; /* Never less than that of a job whose submit has returned. */
-    shared_u32 needs_waking;      /* Workers are parked, and none is looking. Written locked. */
+    /* These two are read on every submit, and seldom written. The first is never less than the urgency of a
+     * job whose submit has returned. */
+    alignas(CACHE_LINE) shared_u64 inbox_urgency;
+    shared_u32 needs_waking; /* Workers are parked, and none is looking. Written locked. */
 
     /* Hints for threads without the lock, as of the last unlock. */
     alignas(CACHE_LINE) shared_u64 queue_urgency;
-    shared_u64
-        overflow_urgency; /* These two are the urgent lane's word to the ordinary one, under its own lock: */
-    shared_u64 overflow;  /* the jobs that it has no worker for. */
-    shared_u64 spare_workers;   /* The ordinary lane's word to the urgent one. */
+    /* The urgent lane's word to the ordinary one, under its own lock: the jobs that it has no worker for. */
+    shared_u64 overflow, overflow_urgency;
+    shared_u64 spare_workers; /* The ordinary lane's word to the urgent one. */
 
-    alignas(CACHE_LINE) struct lock
-        lock;           /* Guards the rest, and the lane's jobs. Ordinary comes before urgent. */
+    /* Guards the rest, and the lane's jobs. The ordinary lane's comes before the urgent one's. */
+    alignas(CACHE_LINE) struct lock lock;
     unsigned searching; /* Workers that spin for a job. */
     unsigned waking;    /* Workers that have been woken and have yet to look. */
     unsigned parked_count;
@@ -140,8 +139,8 @@ struct precedo_executor {
 
     /* Set once, with both locks. The RELEASE pairs with the ACQUIRE in executor_observer. */
     shared_ptr observer;
-    shared_u32
-        job_flags; /* The parts that every job here needs. RELAXED: a job that lacks them is not timed. */
+    /* The parts that every job here needs. RELAXED: a job that lacks them is not timed. */
+    shared_u32 job_flags;
 
     /* Its workers share one CPU with its creator, so a spin could only delay what it waits for. Set by
      * create. RELAXED: a late reader may see another executor's. */
@@ -153,9 +152,8 @@ struct precedo_executor {
     unsigned idle_waiters;
 
     /* Changed under either lock, so atomic, but RELAXED. */
-    alignas(CACHE_LINE)
-        shared_u64 unstarted[2]; /* Counted against max_queued: other jobs, and urgent ones. */
-    shared_u32 changed;          /* What create, wait_idle and destroy sleep on. */
+    alignas(CACHE_LINE) shared_u64 unstarted[2]; /* Against max_queued: other jobs, and urgent ones. */
+    shared_u32 changed;                          /* What create, wait_idle and destroy sleep on. */
 
     unsigned workers_started; /* These two: with both locks. */
     precedo_status start_status;

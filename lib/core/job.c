@@ -87,8 +87,8 @@ uint64_t job_turn_final(precedo_future *job, uint64_t started, bool keep) {
     }
 }
 
-/* The flag and JOB_FINAL are in one word, so either the ending thread sees the flag or this one sees the end.
- */
+/* The flag and JOB_FINAL are in one word, so either the ending thread sees the flag or this one
+ * sees the end. */
 bool job_sleep_until_final(precedo_future *job, instant deadline) {
     uint64_t state = job_state(job);
     while (!(state & JOB_FINAL)) {

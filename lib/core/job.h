@@ -237,8 +237,8 @@ static inline bool job_is_periodic(const precedo_future *job) {
     return repeat && repeat->period;
 }
 
-/* For a job that may be cold: its first part then arrives with it, instead of one cache miss after another.
- */
+/* For a job that may be cold: its first part then arrives with it, instead of one cache
+ * miss after another. */
 static inline void job_prefetch_part(const precedo_future *job) {
     __builtin_prefetch((const char *)job + CACHE_LINE);
 }

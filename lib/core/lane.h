@@ -72,8 +72,8 @@ void lane_wake_every_worker(struct lane *lane);
 /* Wakes the sleepers on a word once the lock is released, so that they do not run straight into it. */
 void lane_wake_later(struct lane *lane, struct wake wake);
 
-/* A signal is a counter to sleep on: read it under the lock, find nothing to do, unlock, wait for a change.
- */
+/* A signal is a counter to sleep on: read it under the lock, find nothing to do, unlock, wait
+ * for a change. */
 void lane_signal(struct lane *lane, shared_u32 *signal);
 
 /* Sleeps so, on a signal that any of the executor's lanes may give. Both are locked before and after. */

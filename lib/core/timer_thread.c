@@ -5,8 +5,8 @@
 #include "core/place.h"
 #include "core/timers.h"
 
-/* A worker's request that its own timer thread start those of another executor. It is on the worker's stack.
- */
+/* A worker's request that its own timer thread start those of another executor. It is on
+ * the worker's stack. */
 struct errand {
     struct errand *next; /* Under the lane's lock. */
     precedo_executor *executor;

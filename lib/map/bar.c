@@ -25,8 +25,8 @@ static size_t whole_characters(const char *text, size_t limit) {
     return length;
 }
 
-/* Control characters would be commands to the terminal. UTF-8 spells the upper 32 of them 0xc2 0x80 and on.
- */
+/* Control characters would be commands to the terminal. UTF-8 spells the upper 32 of them 0xc2
+ * 0x80 and on. */
 static void blank_controls(char *text) {
     for (unsigned char *byte = (unsigned char *)text; *byte; byte++) {
         if (byte[0] == 0xc2 && byte[1] >= 0x80 && byte[1] < 0xa0) byte[0] = byte[1] = ' ';

@@ -13,8 +13,8 @@ precedo_status launch_temporary_executor(size_t most_items, unsigned concurrency
     return precedo_executor_create(&(precedo_executor_options){.workers = (unsigned)workers}, out);
 }
 
-/* A cancelled loop has nothing left to nest, so only a cycle through a running item can still be in the way.
- */
+/* A cancelled loop has nothing left to nest, so only a cycle through a running item can still be
+ * in the way. */
 precedo_status launch_await(precedo_future *future) {
     const precedo_status status = precedo_future_get(future, NULL);
     if (status != PRECEDO_DEADLOCK && status != PRECEDO_NO_RESOURCES) return status;

@@ -1,8 +1,8 @@
 /* What precedo_for_each and a map have in common: one future, worked by a few internal jobs.
  *
  * The future is an external job. Its runners are ordinary jobs and are its prerequisites, so the core orders,
- * nests, retries, interrupts and aborts them as it does any other. The loop ends when the last of them has.
- */
+ * nests, retries, interrupts and aborts them as it does any other. The loop ends when the last
+ * of them has. */
 #ifndef PRECEDO_MAP_LOOP_H
 #define PRECEDO_MAP_LOOP_H
 

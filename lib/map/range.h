@@ -43,8 +43,8 @@ static inline void range_recall(struct range *range) {
 
 /* The rest are locked. */
 
-/* Makes the resting owner of `own` busy with an index, taken from another if need be. False if none is left.
- */
+/* Makes the resting owner of `own` busy with an index, taken from another if need be. False if
+ * none is left. */
 bool ranges_claim(struct range *ranges, unsigned count, struct range *own, size_t *index);
 
 /* May be true too long, but only while an owner is busy. */

@@ -95,8 +95,8 @@ static void begin_band_sample(FILE *out, const char *name, const char *suffix,
     fputc('"', out);
 }
 
-/* The limits are powers of two, which the histogram counts exactly: from about a microsecond to over an hour.
- */
+/* The limits are powers of two, which the histogram counts exactly: from about a microsecond to
+ * over an hour. */
 static void write_band(FILE *out, const char *name, const precedo_executor *executor, size_t band,
                        enum measure measure) {
     struct tally tally;

@@ -1,5 +1,5 @@
-/* Chrome's trace-event format: "M" events name the tracks, and each "X" event is one span, in microseconds.
- */
+/* Chrome's trace-event format: "M" events name the tracks, and each "X" event is one
+ * span, in microseconds. */
 #include <inttypes.h>
 
 #include "core/registry.h"

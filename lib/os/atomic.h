@@ -31,8 +31,8 @@ typedef struct shared_ptr {
 
 #include "os/atomic_backend.h"
 
-/* A swap and an add return the old value. A failed CAS leaves what it saw in *expected, and orders as a load.
- */
+/* A swap and an add return the old value. A failed CAS leaves what it saw in *expected, and orders
+ * as a load. */
 
 ATOMIC_OPERATION uint32_t u32_load(const shared_u32 *word, ordering order) {
     const uint32_t seen = RAW_LOAD(32, &word->value, order);

@@ -1,7 +1,7 @@
 /* The shared memory through which one worker and its child take turns to pass frames.
  *
- * Once it is mapped neither side needs a descriptor, so a handler may print, or close or reuse any it likes.
- */
+ * Once it is mapped neither side needs a descriptor, so a handler may print, or close or reuse
+ * any it likes. */
 #ifndef PRECEDO_PROCESS_CHANNEL_H
 #define PRECEDO_PROCESS_CHANNEL_H
 

@@ -96,8 +96,8 @@ static void make_room_for_payload(struct frame_reader *reader) {
     }
 }
 
-/* Faults cost more than the copy does. They are taken a piece at a time, so a false header commits nothing.
- */
+/* Faults cost more than the copy does. They are taken a piece at a time, so a false
+ * header commits nothing. */
 static void read_payload(struct frame_reader *reader, const void *piece, struct stretch next) {
     enum {
         WORTH_A_SYSTEM_CALL = 64 << 10

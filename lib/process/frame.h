@@ -1,7 +1,7 @@
 /* The messages between a host and a child, as a stream of bytes: a header, a text and a payload.
  *
- * A child that has gone wrong may write anything, so the reader trusts nothing and looks at each byte once.
- */
+ * A child that has gone wrong may write anything, so the reader trusts nothing and looks at
+ * each byte once. */
 #ifndef PRECEDO_PROCESS_FRAME_H
 #define PRECEDO_PROCESS_FRAME_H
 

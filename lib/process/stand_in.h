@@ -15,8 +15,8 @@ void stand_in_init(struct mailbox *shared);
 void stand_in_begin(unsigned attempt);
 char *stand_in_end(void);
 
-/* If a call is running, takes any stop request from the mailbox and puts the progress there. For any thread.
- */
+/* If a call is running, takes any stop request from the mailbox and puts the progress there.
+ * For any thread. */
 void stand_in_catch_up(void);
 
 #endif

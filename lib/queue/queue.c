@@ -9,8 +9,8 @@
 #include "queue/sort.h"
 
 enum {
-    /* Short runs keep queue_count_ahead quick. Each gets this many tickets, so that no two runs interleave.
-     */
+    /* Short runs keep queue_count_ahead quick. Each gets this many tickets, so that no
+     * two runs interleave. */
     RUN_LENGTH = 256,
     MIN_CAPACITY = 2048,
     /* Batches are sorted in pieces that fit the second-level cache, and only if they are not small. */
@@ -194,8 +194,8 @@ void queue_push_ahead(struct queue *queue, struct queue_item *item) {
     push(queue, item, true);
 }
 
-/* Both of these add a chain, and return whether its priorities were too many for runs of one priority each.
- */
+/* Both of these add a chain, and return whether its priorities were too many for runs of
+ * one priority each. */
 
 static bool push_each(struct queue *queue, struct link *next, size_t count) {
     const uint32_t runs_before = queue->heap.count;
@@ -291,8 +291,8 @@ struct queue_item *queue_front(const struct queue *queue) {
 
 /* Counting */
 
-/* The run's first item precedes `rank`. Tickets of two runs never interleave, so the first's serves for all.
- */
+/* The run's first item precedes `rank`. Tickets of two runs never interleave, so the first's
+ * serves for all. */
 static size_t count_in_run(const struct queue *queue, struct heap_entry entry, struct heap_entry rank) {
     const struct run *const run = &queue->runs[entry.id];
     entry.priority = run->last_priority;
