@@ -75,6 +75,9 @@ PRECEDO_API precedo_status precedo_future_set_priority(precedo_future *future, i
 /** Counts the queued jobs that are ahead of this one. For a job that is not ready yet, those are the ones
  * that would be ahead if it became ready now.
  *
+ * It holds the queue's lock for a time in proportion to the answer: a step for every 256 jobs that share a
+ * priority, but up to one for each job when all differ.
+ *
  * @return `PRECEDO_OK`; or, with `*ahead` 0, `PRECEDO_TOO_LATE` if the job is running or over,
  * `PRECEDO_INVALID` or `PRECEDO_FORKED`.
  */

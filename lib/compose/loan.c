@@ -124,6 +124,16 @@ int loan_set_own(precedo_future *job, int priority) {
     return loan ? priority_due(loan) : priority;
 }
 
+int loan_own(const precedo_future *job) {
+    const struct loan *const loan = loan_of(job);
+    return loan ? loan->own : job->item.priority;
+}
+
+void loan_restore_own(precedo_future *job, int refused, int before) {
+    struct loan *const loan = job_place(job) == PLACE_ENDED ? NULL : loan_of(job);
+    if (loan && loan->own == refused) loan->own = before;
+}
+
 int loan_due(const precedo_future *job, int otherwise) {
     const struct loan *const loan = job_place(job) == PLACE_ENDED ? NULL : loan_of(job);
     return loan ? priority_due(loan) : otherwise;

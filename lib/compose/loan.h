@@ -34,6 +34,12 @@ bool loan_change(precedo_future *job, struct listener *lender, int priority);
 /* Gives the job a priority of its own, and returns the one that it is now due. */
 int loan_set_own(precedo_future *job, int priority);
 
+/* The priority that it has apart from any loan. */
+int loan_own(const precedo_future *job);
+
+/* Undoes a loan_set_own that the job's owner refused, unless the job has ended or a later one has come. */
+void loan_restore_own(precedo_future *job, int refused, int before);
+
 /* The priority that the job is due, or `otherwise` if it has ended or has never had a loan. */
 int loan_due(const precedo_future *job, int otherwise);
 

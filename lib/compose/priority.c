@@ -15,11 +15,18 @@ bool set_priority_locked(precedo_future *job, int priority, struct visits *visit
 }
 
 static precedo_status set_through_owner(precedo_future *job, int priority) {
-    struct lane *const lane = job_lock(job);
+    struct lane *lane = job_lock(job);
     const bool ended = job_place(job) == PLACE_ENDED;
+    const int before = ended ? priority : loan_own(job);
     const int due = ended ? priority : loan_set_own(job, priority);
     lane_unlock(lane);
-    return ended ? PRECEDO_TOO_LATE : loan_tell_owner(job, due);
+    const precedo_status status = ended ? PRECEDO_TOO_LATE : loan_tell_owner(job, due);
+    if (status == PRECEDO_OK) return status;
+
+    lane = job_lock(job);
+    loan_restore_own(job, priority, before);
+    lane_unlock(lane);
+    return status;
 }
 
 precedo_status precedo_future_set_priority(precedo_future *future, int priority) {

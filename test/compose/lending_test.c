@@ -167,6 +167,20 @@ Test(lending, a_crowd_of_lenders_matches_a_model) {
     end_executor(executor);
 }
 
+Test(lending, a_refused_change_does_not_surface_when_the_loan_ends) {
+    precedo_executor *executor = paused_executor(1, 0);
+    const struct pledge borrower = PLEDGE(.priority = 10);
+    precedo_future *lender = SUBMIT(executor, .run = job_forbidden, AFTER(borrower.future));
+    precedo_promise_set_running(borrower.promise, true, 1);
+    cr_assert_eq(precedo_future_set_priority(borrower.future, 5), PRECEDO_TOO_LATE);
+    precedo_promise_set_running(borrower.promise, false, 1);
+    cr_assert(precedo_future_cancel(lender, false));
+    cr_assert_eq(precedo_future_priority(borrower.future), 10);
+    precedo_future_release(lender);
+    pledge_release(borrower);
+    end_executor(executor);
+}
+
 /* Each takes back the best loan. Searching the others for the next would outlast the suite's timeout. */
 Test(lending, a_crowd_can_leave_most_urgent_first) {
     enum {
