@@ -17,7 +17,8 @@
 #include "process/command.h"
 #include "process/stand_in.h"
 
-static pid_t host;            /* Set at load. 0 unless this is a child that has yet to serve. */
+static pid_t host;            /* Set at load. 0 unless this is a child. */
+static bool serving;          /* Set before any handler runs. */
 static shared_u32 was_called; /* RELAXED: it carries no data. */
 
 /* False if the parent is not the host, or is so no longer. */
@@ -39,18 +40,22 @@ bool child_main_was_called(void) {
 }
 
 bool is_stray_child(void) {
-    return host != 0;
+    return host && !serving;
 }
 
-/* The child's second thread, which the host wakes to stop a call or to learn its progress. */
+/* The child's second thread, which the host wakes to stop a call or to learn its progress.
+ *
+ * A handler that changes its user or group undoes the tie. glibc passes such a change to the other threads by
+ * a signal, which ends a wait if that has a deadline, so this thread can tie the process again. */
 static void *listen_to_host(void *arg) {
     struct mailbox *const mailbox = arg;
     thread_set_name("precedo", "-listen");
-    for (;;) {
+    while (tie_to_host()) {
         const uint32_t seen = u32_load(&mailbox->stops, RELAXED);
         stand_in_catch_up();
-        futex_wait_shared(&mailbox->stops, seen, NEVER);
+        futex_wait_shared(&mailbox->stops, seen, NEVER - 1);
     }
+    raise(SIGKILL);
     return NULL;
 }
 
@@ -123,7 +128,7 @@ static bool exit_with_this_thread(void) {
 static const char *settle_in(struct mailbox *mailbox) {
     /* Again, as a change of user undoes it. */
     if (!tie_to_host()) return "it is not the host's own child; a wrapper must exec the program";
-    host = 0;
+    serving = true;
     unsetenv(HOST_VARIABLE);
     thread_set_name(program_invocation_short_name, ""); /* Rather than "exe". */
 
@@ -137,7 +142,7 @@ static const char *settle_in(struct mailbox *mailbox) {
 void precedo_child_main(const precedo_handler *handlers) {
     u32_store(&was_called, true, RELAXED);
     struct channel channel;
-    if (!host || !channel_attach(&channel, CHANNEL_DESCRIPTOR)) return;
+    if (!is_stray_child() || !channel_attach(&channel, CHANNEL_DESCRIPTOR)) return;
 
     const char *const obstacle = settle_in(channel.mailbox);
     channel_send(&channel,

@@ -58,6 +58,11 @@ Test(guest, neither_a_hung_nor_an_idle_child_outlives_a_killed_host) {
     cr_assert_eq(kill_host_of("serve"), 2);
 }
 
+Test(guest, nor_does_a_child_whose_handler_gave_up_its_privileges) {
+    if (geteuid() != 0) cr_skip_test("only root can change its group");
+    cr_assert_eq(kill_host_of("nobody"), 2);
+}
+
 Test(guest, nor_does_a_child_that_is_still_starting_up) {
     char line[256];
     cr_assert_eq(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);

@@ -125,6 +125,10 @@ HANDLER(hang) {
     return 0;
 }
 
+HANDLER(hang_as_nobody) {
+    return setgid(65534) == 0 ? hang(context, input, size, output) : errno;
+}
+
 /* A sanitizer would turn a fault into an exit code, and a core file would only be litter. */
 static int die_of(int signal_number) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
@@ -250,6 +254,6 @@ const precedo_handler test_handlers[] = {
     ENTRY(square_but_13), ENTRY(leave), ENTRY(count_calls), ENTRY(tell_pid), ENTRY(tell_nice),
     ENTRY(tell_variable), ENTRY(tell_directory), ENTRY(count_descriptors), ENTRY(hears_signal), ENTRY(print),
     ENTRY(close_everything), ENTRY(start_sleeper), ENTRY(scribble), ENTRY(use_threads),
-    ENTRY(lose_memory), ENTRY(end_thread), {0},
+    ENTRY(lose_memory), ENTRY(end_thread), ENTRY(hang_as_nobody), {0},
 };
 /* clang-format on */

@@ -20,8 +20,9 @@ static precedo_status create_own(const char *part, precedo_processes **processes
 static int be_host(const char *childrens_part) {
     precedo_processes *processes = NULL;
     precedo_future *hung = NULL;
+    const precedo_call call = {.handler = strcmp(childrens_part, "nobody") == 0 ? "hang_as_nobody" : "hang"};
     if (create_own(childrens_part, &processes) != PRECEDO_OK ||
-        precedo_processes_submit(processes, &(precedo_call){.handler = "hang"}, NULL, &hung) != PRECEDO_OK)
+        precedo_processes_submit(processes, &call, NULL, &hung) != PRECEDO_OK)
         return EXIT_FAILURE;
     while (precedo_future_progress(hung) != UNDER_WAY) usleep(1000);
     puts("ready");
