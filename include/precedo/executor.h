@@ -22,7 +22,8 @@ extern "C" {
 
 /** What a submit does when `max_queued` jobs are waiting already. */
 typedef enum precedo_on_full {
-    /** Gives `PRECEDO_FULL`. Jobs below `urgent_below` are counted apart, up to `max_queued` of their own. */
+    /** Gives `PRECEDO_FULL`. Jobs below `urgent_below` are counted apart, up to `max_queued` of their own.
+     * A change of priority is never refused: if it overfills one count, the other has that much less room. */
     PRECEDO_REJECT = 0,
     /** Counts as `PRECEDO_REJECT` does, but waits for room, up to the job's `submit_timeout`. The executor's
      * own jobs and callbacks never wait: they get `PRECEDO_FULL`. */

@@ -117,26 +117,42 @@ static bool is_refusing(const precedo_executor *executor) {
     return executor->phase != PHASE_OPEN && (executor->phase != PHASE_DRAINING || !called_from(executor));
 }
 
+/* What would make room may be among this thread's own chores, so those come first. */
+static precedo_status sleep_on_signal(struct lane *lane, const shared_u32 *signal, uint32_t seen,
+                                      instant deadline) {
+    lane_unlock(lane);
+    precedo_status status = PRECEDO_NO_RESOURCES;
+    if (chores_run_those_behind()) status = futex_wait(signal, seen, deadline) ? PRECEDO_OK : PRECEDO_FULL;
+    lane_lock(lane);
+    return status;
+}
+
 /* A blocked submit counts as live, which is what makes destroy wait for it. */
 static precedo_status wait_for_room(struct lane *lane, precedo_future *job, precedo_duration timeout) {
     const instant deadline = timeout ? deadline_after(timeout) : NEVER;
     const unsigned class = bound_class(lane->executor, job->item.priority);
-    precedo_status status = PRECEDO_FULL;
+    precedo_status status = PRECEDO_OK;
     lane->live++;
     lane->room[class].waiters++;
-    for (bool in_time = true; status == PRECEDO_FULL && in_time;) {
-        const uint32_t signal = u32_load(&lane->room[class].signal, RELAXED);
-        lane_unlock(lane);
-        in_time = futex_wait(&lane->room[class].signal, signal, deadline);
-        lane_lock(lane);
-        if (is_refusing(lane->executor))
-            status = PRECEDO_SHUTDOWN;
-        else if (bound_try_enter(lane, job))
-            status = PRECEDO_OK;
+    for (;;) {
+        const uint32_t seen = u32_load(&lane->room[class].signal, ACQUIRE); /* See wake_other_class. */
+        const bool refusing = is_refusing(lane->executor);
+        if (refusing || bound_try_enter(lane, job)) {
+            status = refusing ? PRECEDO_SHUTDOWN : PRECEDO_OK;
+            break;
+        }
+        if (status != PRECEDO_OK) break;
+        status = sleep_on_signal(lane, &lane->room[class].signal, seen, deadline);
     }
     lane->room[class].waiters--;
     lane_retire(lane);
     return status;
+}
+
+/* Its own threads are the ones that would have to make room. */
+static bool may_block(const precedo_executor *executor) {
+    return executor->options.on_full == PRECEDO_BLOCK && !called_from(executor) &&
+           this_thread.timer_of != executor;
 }
 
 /* With both locks. */
@@ -157,8 +173,7 @@ static precedo_status admit(struct lane *lane, precedo_future *job, precedo_dura
     if (lane->queue.spilled && !queue_reserve(&lane->queue)) return PRECEDO_NO_RESOURCES;
     if (place == PLACE_EXTERNAL || !bound_applies(executor, job) || bound_try_enter(lane, job))
         return PRECEDO_OK;
-    if (executor->options.on_full != PRECEDO_BLOCK || called_from(executor)) return PRECEDO_FULL;
-    return wait_for_room(lane, job, timeout);
+    return may_block(executor) ? wait_for_room(lane, job, timeout) : PRECEDO_FULL;
 }
 
 static void accept_or_refuse(struct lane *lane, precedo_future *job, enum place place,

@@ -49,6 +49,20 @@ Test(bound, a_promoted_job_moves_to_the_urgent_allowance) {
     cr_assert_str_eq(end_scene(), "ab");
 }
 
+Test(bound, changes_of_priority_cannot_grow_the_queue_past_both_allowances) {
+    for (int priority = -5; priority <= 5; priority += 10) {
+        START_HELD(.workers = 1, .max_queued = 2);
+        for (int i = 0; i < 4; i++) {
+            precedo_future *const future = submit(executor, priority, job_mark, MARK("a"));
+            REQUIRE_OK(precedo_future_set_priority(future, -priority));
+            precedo_future_release(future);
+        }
+        cr_assert_eq(try_mark(priority, "x"), PRECEDO_FULL);
+        cr_assert_eq(try_mark(-priority, "x"), PRECEDO_FULL);
+        cr_assert_str_eq(end_scene(), "aaaa");
+    }
+}
+
 Test(bound, jobs_that_expire_make_room) {
     START_HELD(.workers = 1, .max_queued = 3);
     precedo_future *futures[3];
@@ -133,6 +147,48 @@ Test(bound, workers_that_submit_to_their_own_full_queue_do_not_block) {
     gate_open(&gate);
     gate_await_arrivals(&refused, 2);
     gate_open(&refused);
+    cr_assert_str_eq(end_scene(), "a");
+}
+
+static void submit_as_cleanup(void *text) {
+    REQUIRE_OK(try_mark(0, text));
+}
+
+Test(bound, a_blocked_cleanup_does_not_hold_up_the_ending_that_makes_room) {
+    START(.workers = 1, .max_queued = 1, .on_full = PRECEDO_BLOCK);
+    precedo_executor *const other = EXECUTOR(.workers = 1);
+    precedo_executor_pause(other);
+    precedo_future_release(SUBMIT(other, job_forbidden, MARK("b"), .drop_arg = submit_as_cleanup));
+    precedo_future *const before = submit(other, 0, job_forbidden, NULL);
+    precedo_future_release(SUBMIT(executor, job_forbidden, .after = &before, .after_count = 1));
+    precedo_executor_shutdown(other, PRECEDO_ABORT);
+    precedo_future_release(before);
+    end_executor(other);
+    cr_assert_str_eq(end_scene(), "b");
+}
+
+static void overfill_as_cleanup(void *text) {
+    post_mark(0, text);
+    REQUIRE_STATUS(try_mark(0, "x"), PRECEDO_FULL);
+}
+
+/* An expiry here ends a job of the other executor, whose cleanup so runs on this one's timer thread. */
+Test(bound, the_timer_thread_never_blocks_on_its_own_queue) {
+    START_HELD(.workers = 1, .max_queued = 1, .on_full = PRECEDO_BLOCK);
+    precedo_executor *const other = EXECUTOR(.workers = 1);
+    precedo_promise *start = NULL;
+    precedo_future *started = NULL;
+    REQUIRE_OK(precedo_promise_create(NULL, &start, &started));
+    precedo_future *const expiring =
+        SUBMIT(executor, job_forbidden, .start_within = 1, .after = &started, .after_count = 1);
+    precedo_future *const dependent = SUBMIT(other, job_forbidden, MARK("a"), .drop_arg = overfill_as_cleanup,
+                                             .after = &expiring, .after_count = 1);
+    REQUIRE_OK(precedo_promise_resolve(start, NULL));
+    cr_assert_eq(finish(dependent), PRECEDO_EXPIRED);
+    precedo_future_release(expiring);
+    precedo_future_release(started);
+    precedo_promise_release(start);
+    end_executor(other);
     cr_assert_str_eq(end_scene(), "a");
 }
 

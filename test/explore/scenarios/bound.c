@@ -71,6 +71,28 @@ SCENARIO(block, timed_and_untimed_against_cancel, SMALL) {
     empty(&full);
 }
 
+/* The room is made under the urgent lane's lock, and awaited under the ordinary one's. */
+SCENARIO(block, against_the_end_of_an_excess, SMALL) {
+    precedo_executor *const executor =
+        EXECUTOR(.urgent_workers = 1, .max_queued = 1, .on_full = PRECEDO_BLOCK);
+    precedo_executor_pause(executor);
+    struct probe promoted[] = {{.executor = executor}, {.executor = executor}};
+    for (size_t i = 0; i < 2; i++) {
+        probe_submit(&promoted[i]);
+        CHECK_OK(precedo_future_set_priority(promoted[i].future, PRECEDO_INTERACTIVE));
+    }
+    struct probe job = {.executor = executor, .detached = true};
+    machine_explore(true);
+    const thread_handle other = spawn(thread_submit, &job);
+    CHECK(precedo_future_cancel(promoted[0].future, false));
+    thread_join(other);
+    machine_explore(false);
+    CHECK_OK(job.submitted);
+    precedo_executor_resume(executor);
+    for (size_t i = 0; i < 2; i++) probe_finish(&promoted[i]);
+    executor_end(executor);
+}
+
 SCENARIO(block, against_shutdown, SMALL) {
     struct full full;
     fill(&full, PRECEDO_BLOCK);
