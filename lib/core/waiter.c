@@ -102,7 +102,9 @@ static precedo_status start_listening(struct waiter *waiter, struct watch *watch
     watch->listening = true;
     if (!deep || is_known) return PRECEDO_OK;
 
-    if (needs_this_thread(job) && (waiter_needs_all(waiter) || !waiter->first->next)) return PRECEDO_DEADLOCK;
+    /* Such a job cannot end during this wait, and its work might need a lock that this thread holds. */
+    if (needs_this_thread(job))
+        return waiter_needs_all(waiter) || !waiter->first->next ? PRECEDO_DEADLOCK : PRECEDO_OK;
     if (job_place(job) == PLACE_QUEUED) hear(&watch->listener, job, JOB_READY);
     return add_prerequisites(waiter, watch);
 }

@@ -212,6 +212,35 @@ Test(map, hooks_take_turns_and_finish_keeps_order) {
     end_executor(executor);
 }
 
+struct own_or_other {
+    struct tally tally;
+    precedo_future *futures[2];
+};
+
+static void wait_for_own_map_or_other(void *context, precedo_item *item) {
+    struct own_or_other *const both = context;
+    size_t winner = 0;
+    if (item->index > 0) return;
+    REQUIRE_OK(precedo_wait_any(both->futures, 2, PRECEDO_FOREVER, &winner));
+    REQUIRE(winner == 1);
+}
+
+/* A second runner is queued, and would need the hooks' lock if the wait ran it. */
+Test(map, a_hook_that_waits_for_any_does_not_run_its_own_map) {
+    precedo_executor *executor = EXECUTOR(.workers = 2);
+    struct own_or_other both = {0};
+    hold_workers(executor, &both.tally.gate, 1);
+    precedo_executor_pause(executor);
+    both.futures[0] = MAP(executor, .run = item_count, .count = 4, .context = &both,
+                          .finish = wait_for_own_map_or_other, .drop_result = drop_box);
+    both.futures[1] = SUBMIT(executor, .run = job_echo, .priority = PRECEDO_BATCH, .delay = PRECEDO_MS(50));
+    precedo_executor_resume(executor);
+    cr_assert_eq(precedo_future_get_for(both.futures[0], PATIENCE, NULL), PRECEDO_OK);
+    gate_open(&both.tally.gate);
+    for (size_t i = 0; i < 2; i++) precedo_future_release(both.futures[i]);
+    end_executor(executor);
+}
+
 static int first_is_slow(void *context, precedo_item *item) {
     if (item->index == 0) gate_pass(&((struct tally *)context)->gate);
     return item_count(context, item);
