@@ -73,7 +73,7 @@ PRECEDO_API int precedo_future_priority(const precedo_future *future);
 PRECEDO_API precedo_status precedo_future_set_priority(precedo_future *future, int priority);
 
 /** Counts the queued jobs that are ahead of this one. For a job that is not ready yet, those are the ones
- * that would be ahead if it became ready now.
+ * that would be ahead if it became ready now. A loop counts once for each worker that it waits for.
  *
  * It holds the queue's lock for a time in proportion to the answer: a step for every 256 jobs that share a
  * priority, but up to one for each job when all differ.

@@ -54,9 +54,10 @@ typedef struct precedo_activity {
     int worker_index; /**< As from precedo_worker_index(). */
     int priority;     /**< The job's priority when it started. */
     uint64_t tag;     /**< Its `tag`. */
-    precedo_duration
-        running_for; /**< Since its body was called; 0 unless it is timed or has a `run_limit`. */
-    char label[64];  /**< Its `label`, cut between two UTF-8 characters if need be; or empty. */
+    /** Since its body was called; 0 unless it is timed or has a `run_limit`. For a loop or a map, since this
+     * worker took it up, and only if it is timed. */
+    precedo_duration running_for;
+    char label[64]; /**< Its `label`, cut between two UTF-8 characters if need be; or empty. */
 } precedo_activity;
 
 /** Lists the workers that are running a job, in order of index: the way to find a job that is stuck.

@@ -82,7 +82,10 @@ PRECEDO_API precedo_status precedo_executor_times(precedo_executor *executor, in
 /** How long a timed job waited for workers before the calls of its body that have returned; otherwise 0. */
 PRECEDO_API precedo_duration precedo_future_wait_time(const precedo_future *future);
 
-/** How long those calls took, for a job that is timed or has a `run_limit`; otherwise 0. */
+/** How long those calls took, for a job that is timed or has a `run_limit`; otherwise 0.
+ *
+ * A timed loop or map has both times once it has ended: its wait for the first worker, and the time that
+ * all its workers spent on it. */
 PRECEDO_API precedo_duration precedo_future_run_time(const precedo_future *future);
 
 /** Writes the statistics, the workers' activity and any histograms in Prometheus's text format.

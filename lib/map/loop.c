@@ -47,6 +47,17 @@ void loop_fail(struct loop *loop, size_t index, struct outcome outcome, char *me
     free(unused);
 }
 
+/* Locked. The loop waited until its first runner started, and ran for as long as they did together. */
+static void gather_times(const struct loop *loop) {
+    struct details *const whole = job_details(loop->future);
+    for (unsigned i = 0; i < loop->runner_count; i++) {
+        const struct details *const part = job_details(loop->jobs[i]);
+        if (!part->ran) continue;
+        if (!whole->ran || part->waited < whole->waited) whole->waited = part->waited;
+        whole->ran += part->ran;
+    }
+}
+
 /* With the runners gone only a cancel can change the outcome, and that holds the lane's lock. */
 static void end(struct loop *loop) {
     precedo_future *const future = loop->future;
@@ -56,6 +67,7 @@ static void end(struct loop *loop) {
     frame_leave(&frame);
 
     struct lane *const lane = job_lock(future);
+    gather_times(loop);
     job_end(future, loop->outcome, loop->message, result);
     lane_unlock(lane);
 }

@@ -32,6 +32,26 @@ Test(timing, is_off_until_it_is_started_once) {
     end_executor(executor);
 }
 
+static int item_of_two_milliseconds(void *context, size_t index) {
+    (void)index;
+    return take_two_milliseconds(NULL, &context);
+}
+
+Test(timing, a_loop_has_its_first_wait_and_the_time_of_all_its_workers) {
+    precedo_executor *executor = EXECUTOR(.workers = 2);
+    REQUIRE_OK(precedo_executor_start_timing(executor, NULL));
+    precedo_executor_pause(executor);
+    precedo_future *loop = NULL;
+    REQUIRE_OK(precedo_for_each(executor, 0, 10, item_of_two_milliseconds, NULL, &loop));
+    let_pass(PRECEDO_MS(3));
+    precedo_executor_resume(executor);
+    REQUIRE_OK(precedo_future_get(loop, NULL));
+    cr_assert_geq(precedo_future_wait_time(loop), PRECEDO_MS(3));
+    cr_assert_geq(precedo_future_run_time(loop), PRECEDO_MS(20));
+    precedo_future_release(loop);
+    end_executor(executor);
+}
+
 Test(timing, splits_a_jobs_life_into_waiting_and_running) {
     precedo_executor *executor = EXECUTOR(.workers = 1);
     REQUIRE_OK(precedo_executor_start_timing(executor, NULL));
