@@ -94,15 +94,11 @@ static precedo_status adopt(precedo_cluster *cluster, struct span id, struct spa
     if (!unpack_notice(&(struct unpacker){.rest = packed}, &notice))
         return explain(error, PRECEDO_NOT_FOUND,
                        "the queue has no job with that id, or its result has expired");
-    struct about about;
-    read_about(notice.about, &about);
 
     const precedo_status status = listener_start(&cluster->listener, error);
     if (status != PRECEDO_OK) return status;
-    struct remote *const remote = remote_enter(cluster->watchlist, (struct identity){id, notice.stamp},
-                                               notice.priority, about.label, about.tag);
+    struct remote *const remote = remote_adopt(cluster->watchlist, id, &notice);
     if (!remote) return out_of_memory(error);
-    watchlist_apply_to(remote, &notice);
     *out = watchlist_settle(remote, STORED_UNSEEN);
     return PRECEDO_OK;
 }

@@ -243,6 +243,10 @@ static precedo_status dial(struct connection *connection, char *error) {
     } while (connection->redis && connection->redis->err && errno == EINTR && clock_now() < deadline);
 
     redisContext *const redis = connection->redis;
+    if (redis && redis->err && (errno == EMFILE || errno == ENFILE)) {
+        connection_close(connection);
+        return out_of_descriptors(error);
+    }
     if (!redis || redis->err || redisSetTimeout(redis, limit) != REDIS_OK) return broke(connection, error);
     /* Keep-alive is how a subscriber, which never sends, learns that its server is gone. */
     if (url->host && redisEnableKeepAlive(redis) != REDIS_OK) return broke(connection, error);

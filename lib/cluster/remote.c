@@ -55,6 +55,15 @@ struct remote *remote_enter(struct watchlist *watchlist, struct identity identit
     return watchlist_enter(watchlist, identity, options);
 }
 
+struct remote *remote_adopt(struct watchlist *watchlist, struct span id, const struct notice *notice) {
+    struct about about;
+    read_about(notice->about, &about);
+    struct remote *const remote = remote_enter(watchlist, (struct identity){id, notice->stamp},
+                                               notice->priority, about.label, about.tag);
+    if (remote) watchlist_apply_to(remote, notice);
+    return remote;
+}
+
 const char *precedo_cluster_id(const precedo_future *future) {
     const struct remote *const remote = precedo_promise_context(future, &hooks);
     return remote ? remote->id_text : NULL;

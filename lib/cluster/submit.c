@@ -98,11 +98,8 @@ static bool fill_batch(precedo_cluster *cluster, struct batch *batch, struct job
 }
 
 /* The server had a job under this id already. Returns the remote to settle: that job's, in place of `own`. */
-static struct remote *follow_instead(struct remote *own, uint64_t stamp) {
-    const precedo_future *const future = own->future;
-    struct remote *const first = remote_enter(own->watchlist, (struct identity){own->identity.id, stamp},
-                                              precedo_future_priority(future), precedo_future_label(future),
-                                              precedo_future_tag(future));
+static struct remote *follow_instead(struct remote *own, const struct notice *notice) {
+    struct remote *const first = remote_adopt(own->watchlist, own->identity.id, notice);
     if (!first) {
         watchlist_lose(own, ENOMEM, "the job is stored, but there is no memory here to follow it");
         return own;
@@ -116,9 +113,10 @@ static enum settlement take_reply(const struct batch *batch) {
     const bool some_known = reply.rest.size > 0;
     while (batch->watched && reply.rest.size > 0 && !reply.failed) {
         const size_t index = (size_t)unpack_number(&reply, 4);
-        const uint64_t stamp = unpack_number(&reply, 8);
-        if (index < batch->count && stamp != batch->remotes[index]->identity.stamp)
-            batch->remotes[index] = follow_instead(batch->remotes[index], stamp);
+        struct notice notice;
+        if (unpack_notice(&reply, &notice) && index < batch->count &&
+            notice.stamp != batch->remotes[index]->identity.stamp)
+            batch->remotes[index] = follow_instead(batch->remotes[index], &notice);
     }
     return some_known || batch->timed ? STORED_UNSEEN : STORED;
 }

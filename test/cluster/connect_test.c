@@ -2,10 +2,12 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "cluster/fixture.h"
+#include "support/shortened.h"
 
 TestSuite(connect, .init = fixture_set_up, .fini = fixture_tear_down);
 
@@ -175,4 +177,36 @@ Test(connect, a_forked_child_leaves_the_parent_s_connections_alone) {
     cr_assert(ends_with(SEND("echo", "before", 0), PRECEDO_OK, "before"));
     cr_expect(passes_in_child(use_inherited, node));
     cr_expect(ends_with(SEND("echo", "after", 0), PRECEDO_OK, "after"));
+}
+
+Test(connect, lack_of_descriptors_is_not_blamed_on_the_server) {
+    struct rlimit usual;
+    cr_assert_eq(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, usual.rlim_max}), 0);
+    EXPECT_REFUSAL(try_connect((precedo_cluster_options){0}), PRECEDO_NO_RESOURCES, "descriptors");
+    EXPECT_REFUSAL(precedo_cluster_count(cluster, NULL, NULL, error), PRECEDO_NO_RESOURCES, "descriptors");
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &usual), 0);
+}
+
+Test(connect, a_program_compiled_with_shorter_structs_still_runs) {
+    precedo_cluster *old = NULL;
+    REQUIRE_OK(
+        precedo_cluster_connect_sized(SHORTENED(precedo_cluster_options, url, .url = server.socket), &old));
+    precedo_node *node = NULL;
+    REQUIRE_OK(precedo_node_create_sized(
+        old, SHORTENED(precedo_node_options, handlers, .handlers = test_handlers),
+        sizeof(precedo_executor_options), sizeof(precedo_processes_options), &node));
+
+    enum {
+        SIZE = SIZE_UP_TO(precedo_cluster_job, size)
+    };
+    const precedo_cluster_job jobs[] = {JOB("echo", "a", 0), JOB("echo", "b", 0)};
+    char packed[2][SIZE];
+    for (size_t i = 0; i < 2; i++) memcpy(packed[i], &jobs[i], SIZE);
+    precedo_future *futures[2];
+    REQUIRE_OK(precedo_cluster_submit_sized(old, at_end_of_memory(packed, sizeof packed), SIZE, 2, futures,
+                                            NULL, NULL));
+    cr_expect(ends_with(futures[0], PRECEDO_OK, "a") && ends_with(futures[1], PRECEDO_OK, "b"));
+    REQUIRE_OK(precedo_node_destroy(node));
+    REQUIRE_OK(precedo_cluster_disconnect(old));
 }

@@ -289,6 +289,41 @@ Test(job, a_pending_future_neither_steers_nor_stands_for_the_next_job_with_its_i
     cr_expect(ends_with(fresh, PRECEDO_OK, "run 1"));
 }
 
+Test(job, a_repeated_submit_brings_the_result_with_it) {
+    hold_up_news();
+    precedo_cluster *const first = CONNECT(0);
+    cr_assert(ends_with(send_to(first, JOB("echo", "first", .id = "once", .tag = 1)), PRECEDO_OK, "first"));
+    precedo_future *const again = SEND("echo", "second", .id = "once", .tag = 2);
+    cr_expect(precedo_future_is_done(again));
+    cr_expect_eq(precedo_future_tag(again), 1);
+    gate_open(&gates[0]);
+    cr_expect(ends_with(again, PRECEDO_OK, "first"));
+}
+
+Test(job, or_fetches_a_long_one) {
+    NODE(cluster, 0);
+    for (int i = 0; i < 2; i++) {
+        precedo_future *const future = SEND("fill", i ? "1" : "100000", .id = "long");
+        cr_expect_eq(output_of(future)->size, 100000);
+        precedo_future_release(future);
+    }
+}
+
+Test(job, a_delay_that_ran_out_unseen_still_comes_before_later_equals) {
+    precedo_future *const moved = SEND("mark", "b", .priority = 1);
+    REQUIRE_OK(try_send(cluster, JOB("mark", "a", .delay = PRECEDO_MS(20))));
+    let_pass(PRECEDO_MS(30));
+    REQUIRE_OK(precedo_future_set_priority(moved, 0));
+    REQUIRE_OK(try_send(cluster, JOB("mark", "c", .delay = PRECEDO_MS(20))));
+    let_pass(PRECEDO_MS(30));
+    precedo_future *const last = SEND("mark", "d", 0);
+    NODE(cluster, WORKERS(1));
+    AWAIT(unfinished_jobs() == 0);
+    cr_expect_str_eq(trail_take(), "abcd");
+    precedo_future_release(moved);
+    precedo_future_release(last);
+}
+
 static precedo_status send_many(void *text) {
     for (int i = 0; i < 20; i++) REQUIRE(ends_with(SEND("echo", text, 0), PRECEDO_OK, text));
     return PRECEDO_OK;

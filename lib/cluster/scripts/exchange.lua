@@ -25,14 +25,9 @@ local function retry(job, status)
     local terms = terms_of(job)
     if job.attempts - job.losses > terms.retries then return false end
     if status == OVERRAN and not terms.retry_overruns then return false end
-    local delay = back_off(job, terms)
+    postpone(job, back_off(job, terms))  -- Even for no time, so that it queues behind delays that are over.
     job.order, job.progress = 0, 0
-    if delay == 0 then
-        take_back(job)
-    else
-        postpone(job, delay)
-        update(job)
-    end
+    update(job)
     return true
 end
 

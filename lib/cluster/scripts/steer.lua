@@ -52,6 +52,7 @@ end
 
 function scripts.steer()
     verb, priority, id, stamp = unpack_from('>Bi4Bc0c8', request)
+    if verb >= SET_PRIORITY then sweep() end  -- Jobs whose delay is over have their places first.
     local verdict, ahead, notice = steer(load({id})[1])
     return pack('>BI8', verdict, ahead or 0) .. (notice or '')
 end

@@ -1,6 +1,6 @@
 -- Stores all of the jobs or, on a full server, none. One whose id is known already is left as it is.
 -- Request: the watcher's name or nothing, then the jobs.  Reply: for each that was known already, its index
--- and the stamp that the server has for it.
+-- and the notice of the job that has its id.
 
 local SUBMISSION = '>Bc0c8i4I8BBc0I2c0I4c0'
 
@@ -29,22 +29,34 @@ local function admit(job, index)
     store(job)
 end
 
+-- A long ending has to be fetched, so it gets as long to live as the new job's would have.
+local function last_notice(job)
+    local key = RESULT .. job.id
+    local notice = call('GETRANGE', key, 0, LONGEST_PUBLISHED)
+    if #notice <= LONGEST_PUBLISHED then return notice ~= '' and notice end
+    call('PEXPIRE', key, math.max(call('PTTL', key), (unpack_from('>I8', job.terms))))
+    local stamp, _, version, priority, attempts, progress, _, _, about = unpack_from(NOTICE_HEAD, notice)
+    return notice_of({stamp = stamp, phase = ENDED_AT_LENGTH, version = version, priority = priority,
+                      attempts = attempts, progress = progress, timed = 0, about = about})
+end
+
 function scripts.submit()
     local jobs, ids, results = read_submissions()
     local records = call('HMGET', JOBS, unpack(ids))
     local some_ended = call('EXISTS', unpack(results)) > 0
-    local work, seen, known = {}, {}, {}
+    local fresh, work, seen, known = {}, {}, {}, {}
     for i, job in ipairs(jobs) do
-        -- A record and a notice both start with the stamp.
-        local stored = records[i] or seen[job.id] or some_ended and call('GETRANGE', results[i], 0, STAMP_SIZE - 1)
-        if stored and stored ~= '' then
-            known[#known + 1] = pack('>I4c8', i - 1, stored)
+        local first = records[i] and decode(job.id, records[i]) or seen[job.id]
+        local notice = first and notice_of(first) or some_ended and last_notice(job)
+        if notice then
+            known[#known + 1] = pack('>I4', i - 1) .. notice
         else
-            seen[job.id] = job.stamp
+            seen[job.id], fresh[#fresh + 1] = job, job
             push(work, job.id, job.work)
-            admit(job, i)
         end
     end
-    flush('HSET', WORK, work)
+    flush('HSET', WORK, work)  -- This is the write that a full server refuses.
+    sweep()  -- Jobs whose delay is over are ahead of these.
+    for i, job in ipairs(fresh) do admit(job, i) end
     return table.concat(known)
 end
