@@ -107,7 +107,7 @@ static void wait_in_vain(void *pending, size_t times) {
 Test(wait, those_that_time_out_on_one_future_leave_nothing_behind) {
     struct pledge pledge = PLEDGE(0);
     prctl(PR_SET_TIMERSLACK, 1); /* Or each would sleep for 50 us. */
-    cr_assert(stays_flat(wait_in_vain, pledge.future, 100000));
+    cr_assert(stays_flat(wait_in_vain, pledge.future, 1000000));
     pledge_release(pledge);
 }
 

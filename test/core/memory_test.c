@@ -1,4 +1,6 @@
 /* Memory stays flat under steady use, and goes back after a burst. */
+#include <sys/prctl.h>
+
 #include "scene.h"
 
 TestSuite(memory, .timeout = 100);
@@ -36,13 +38,13 @@ Test(memory, cancelled_jobs_with_hour_long_limits_are_really_gone) {
 }
 
 static void time_out_on_one_future(unsigned rounds) {
-    while (rounds-- > 0)
-        REQUIRE_STATUS(precedo_future_get_for(futures[0], rounds % 64 == 0, NULL), PRECEDO_TIMEOUT);
+    while (rounds-- > 0) REQUIRE_STATUS(precedo_future_get_for(futures[0], 1, NULL), PRECEDO_TIMEOUT);
 }
 
 Test(memory, gets_that_time_out_leave_nothing) {
     START_HELD(.workers = 1);
     futures[0] = submit(executor, 0, job_echo, NULL);
+    prctl(PR_SET_TIMERSLACK, 1); /* Or each would sleep for 50 us. */
     check_flat(time_out_on_one_future, MILLION);
     end_scene();
     precedo_future_release(futures[0]);

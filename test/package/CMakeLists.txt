@@ -3,7 +3,7 @@
 precedo_script_test(package_headers headers.sh)
 precedo_script_test(package_padding padding.sh)
 precedo_script_test(package_unused_result unused_result.sh)
-precedo_plain_test(package_option_sizes SOURCES option_sizes.c LIBRARY precedo)
+precedo_plain_test(package_option_sizes SOURCES option_sizes.c LINK precedo_test_support LIBRARY precedo)
 
 # A sanitizer's runtime would have to be linked into each consumer, and adds symbols of its own.
 if(NOT PRECEDO_SANITIZE)

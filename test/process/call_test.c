@@ -139,3 +139,18 @@ TEST_IN_BOTH_PLACES(a_stop_request_reaches_the_handler_and_not_the_next_one) {
         cr_assert_eq(number_from(place(*in_child, "tell_stop", "", (precedo_job){0}), PRECEDO_OK), false);
     }
 }
+
+Test(call, running_a_handler_directly_checks_the_call) {
+    precedo_bytes *output = NULL;
+    cr_assert_eq(precedo_handler_run(test_handlers, &(precedo_call){"echo", NULL, 1}, &output), EINVAL);
+    cr_assert_eq(precedo_handler_run(test_handlers, &(precedo_call){.handler = "echo"}, NULL), EINVAL);
+    cr_assert_eq(
+        precedo_handler_run(test_handlers, &(precedo_call){"echo", "", PRECEDO_MAX_PAYLOAD + 1}, &output),
+        PRECEDO_TOO_LARGE);
+    cr_assert_eq(precedo_handler_run(test_handlers, &(precedo_call){.handler = "nobody"}, &output),
+                 PRECEDO_UNKNOWN_HANDLER);
+    cr_assert_null(output);
+    cr_assert_eq(precedo_handler_run(test_handlers, &(precedo_call){"fail", "", 0}, &output), EDOM);
+    cr_assert_str_eq(output->data, "so far");
+    precedo_bytes_free(output);
+}

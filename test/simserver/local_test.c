@@ -21,6 +21,15 @@ Test(local, only_the_latest_finished_jobs_are_kept) {
     stop_all();
 }
 
+Test(local, by_default_an_interactive_run_does_not_wait_for_a_busy_worker) {
+    server = simserver_start("--port 0 --workers 1 --grace 0 %s", MODE == IN_PROCESSES ? "--processes" : "");
+    await_listening(&server);
+    const job_path batch = hold_worker();
+    cr_assert_str_eq(text_in(ask("POST", "/simulate", "{\"work_ms\": 1}"), "state"), "succeeded");
+    cr_assert(is_in_state(batch, "running"));
+    stop_all();
+}
+
 /* A socket that waits for the job. The server has accepted it, and will read it before it can exit. */
 static int start_waiting(job_path job) {
     const int socket = connect_to(&server);
