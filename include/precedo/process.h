@@ -75,7 +75,8 @@ PRECEDO_API precedo_status precedo_processes_map_sized(precedo_processes *proces
  * @param out Receives the set, or NULL on failure.
  * @return `PRECEDO_OK`; `PRECEDO_INVALID` for a bad option, or if this program is needed as a child and has
  * not called precedo_child_main(); `PRECEDO_FAILED` if a child did not start or `on_worker_start` failed;
- * `PRECEDO_NO_RESOURCES`. A failure leaves nothing behind, and fills `error`.
+ * `PRECEDO_NO_RESOURCES` for lack of memory, threads, processes or descriptors. A failure leaves nothing
+ * behind, and fills `error`.
  */
 PRECEDO_MUST_USE static inline precedo_status
 precedo_processes_create(const precedo_processes_options *options, precedo_processes **out) {

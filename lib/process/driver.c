@@ -112,6 +112,7 @@ static bool spawn(struct driver *driver) {
     driver->calls_done = 0;
     driver->stops = 0;
     const int error = child_start(&driver->child, &driver->rules->command, driver->worker_index);
+    driver->starved = error == ENOMEM || error == EAGAIN || error == EMFILE || error == ENFILE;
     if (!error) return true;
     note_trouble(driver, "cannot start %.160s: %s", program_of(driver), strerrordesc_np(error));
     back_off(driver);

@@ -35,6 +35,7 @@ struct driver {
     uint32_t progress;
 
     char trouble[PRECEDO_ERROR_SIZE]; /* Why there is no child. */
+    bool starved;                     /* That was lack of memory, threads, processes or descriptors. */
 };
 
 /* Starts a child and waits until it is ready. False leaves no child, and the cause in `trouble`. */

@@ -19,15 +19,19 @@ struct precedo_processes {
     struct child_rules rules;
     precedo_executor_options callers; /* For its callbacks, which ours stand in for. */
 
-    shared_u32 start_failed;        /* The worker that sets it writes `error`. */
-    char error[PRECEDO_ERROR_SIZE]; /* Read by create, once the workers have been joined. */
+    /* The worker that sets the first writes the others, which create reads once the workers have been joined.
+     */
+    shared_u32 start_failed;
+    precedo_status start_status;
+    char error[PRECEDO_ERROR_SIZE];
 };
 
 static THREAD_LOCAL struct driver *own_driver;
 
-static int fail_start(precedo_processes *processes, const char *why) {
-    if (!u32_swap(&processes->start_failed, true, RELAXED))
-        snprintf(processes->error, sizeof processes->error, "%s", why);
+static int fail_start(precedo_processes *processes, precedo_status status, const char *why) {
+    if (u32_swap(&processes->start_failed, true, RELAXED)) return -1;
+    processes->start_status = status;
+    snprintf(processes->error, sizeof processes->error, "%s", why);
     return -1;
 }
 
@@ -44,11 +48,12 @@ static int start_worker(void *context, int worker_index) {
     precedo_processes *const processes = context;
     const precedo_executor_options *const callers = &processes->callers;
     if (callers->on_worker_start && callers->on_worker_start(callers->context, worker_index) != 0)
-        return fail_start(processes, "on_worker_start failed");
+        return fail_start(processes, PRECEDO_FAILED, "on_worker_start failed");
 
     own_driver = malloc(sizeof *own_driver);
     if (own_driver && driver_start(own_driver, &processes->rules, worker_index)) return 0;
-    const int code = fail_start(processes, own_driver ? own_driver->trouble : "out of memory");
+    const precedo_status status = !own_driver || own_driver->starved ? PRECEDO_NO_RESOURCES : PRECEDO_FAILED;
+    const int code = fail_start(processes, status, own_driver ? own_driver->trouble : "out of memory");
     stop_worker(processes, worker_index);
     return code;
 }
@@ -97,7 +102,7 @@ static precedo_status start(precedo_processes *processes, const precedo_processe
     if (status == PRECEDO_INVALID)
         return refuse(options->error, status, "an executor option is out of range");
     if (status == PRECEDO_NO_RESOURCES) return refuse(options->error, status, "out of memory or threads");
-    return status == PRECEDO_OK ? status : refuse(options->error, status, processes->error);
+    return status == PRECEDO_OK ? status : refuse(options->error, processes->start_status, processes->error);
 }
 
 static void free_processes(precedo_processes *processes) {
