@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <search.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
 
 #include "os/pages.h"
 #include "support/require.h"
@@ -25,6 +27,7 @@ WRAPPED(realloc);
 WRAPPED(aligned_alloc);
 WRAPPED(posix_memalign);
 WRAPPED(strdup);
+WRAPPED(strndup);
 WRAPPED(free);
 WRAPPED(pages_map);
 WRAPPED(pages_unmap);
@@ -34,7 +37,9 @@ WRAPPED(pthread_getattr_np);
 WRAPPED(pthread_setspecific);
 WRAPPED(pthread_attr_setsigmask_np);
 WRAPPED(eventfd);
+WRAPPED(memfd_create);
 WRAPPED(fopen);
+WRAPPED(posix_spawnp);
 
 /* The second is what the first turns into under _FORTIFY_SOURCE. */
 int real_vasprintf(char **text, const char *format, va_list values) __asm__("__real_vasprintf");
@@ -53,7 +58,11 @@ void faults_begin(struct plan chosen) {
 }
 
 void faults_end(void) {
-    ended = struck;
+    if (struck) ended = true;
+}
+
+void faults_stop(void) {
+    ended = true;
 }
 
 bool faults_struck(void) {
@@ -155,6 +164,12 @@ char *fake_strdup(const char *text) {
     return refuses(RESOURCE_MEMORY) ? NULL : grant(RESOURCE_MEMORY, real_strdup(text), strlen(text) + 1);
 }
 
+char *fake_strndup(const char *text, size_t most) {
+    return refuses(RESOURCE_MEMORY)
+               ? NULL
+               : grant(RESOURCE_MEMORY, real_strndup(text, most), strnlen(text, most) + 1);
+}
+
 /* On failure the pointer is undefined, so it is made one that cannot be freed. */
 int fake_vasprintf(char **text, const char *format, va_list values) {
     *text = (char *)1;
@@ -209,7 +224,18 @@ int fake_pthread_attr_setsigmask_np(pthread_attr_t *attributes, const sigset_t *
     return refuses(RESOURCE_MEMORY) ? ENOMEM : real_pthread_attr_setsigmask_np(attributes, mask);
 }
 
+int fake_posix_spawnp(pid_t *child, const char *program, const posix_spawn_file_actions_t *actions,
+                      const posix_spawnattr_t *attributes, char *const *arguments, char *const *environment) {
+    return refuses(RESOURCE_THREAD)
+               ? EAGAIN
+               : real_posix_spawnp(child, program, actions, attributes, arguments, environment);
+}
+
 /* Descriptors */
+
+int fake_memfd_create(const char *name, unsigned flags) {
+    return refuses(RESOURCE_DESCRIPTOR) ? -1 : real_memfd_create(name, flags);
+}
 
 int fake_eventfd(unsigned count, int flags) {
     return refuses(RESOURCE_DESCRIPTOR) ? -1 : real_eventfd(count, flags);

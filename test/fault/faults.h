@@ -26,6 +26,9 @@ void faults_begin(struct plan chosen);
 /* Ends an outage that has begun. */
 void faults_end(void);
 
+/* Lets no further request fail, whether or not one has. */
+void faults_stop(void);
+
 bool faults_struck(void);
 
 /* Threads that were started and not joined. */

@@ -65,12 +65,11 @@ static unsigned long count_faults_survived(const struct scenario *scenario, bool
 }
 
 int main(void) {
-    static const struct scenario *const lists[] = {core_scenarios, compose_scenarios, loop_scenarios,
-                                                   observe_scenarios};
+    precedo_child_main(fault_handlers);
     setvbuf(stdout, NULL, _IOLBF, 0);
     unsigned long total = 0;
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (const struct scenario *scenario = lists[i]; scenario->name; scenario++) {
+    for (const struct scenario *const *list = scenario_lists; *list; list++)
+        for (const struct scenario *scenario = *list; scenario->name; scenario++) {
             const unsigned long count =
                 count_faults_survived(scenario, false) + count_faults_survived(scenario, true);
             printf("%6lu  %s\n", count, scenario->name);

@@ -1,6 +1,8 @@
 #include "scenario.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 bool must_repeat(const char *file, int line, precedo_status status, bool is_repeat) {
     if (status == PRECEDO_OK) return false;
@@ -51,4 +53,28 @@ void retire(precedo_executor *executor) {
 
 bool says_or_lost(const char *actual, const char *text) {
     return strcmp(actual, text) == 0 || (!*actual && faults_struck());
+}
+
+static int echo(void *context, const void *input, size_t size, precedo_bytes **output) {
+    (void)context;
+    *output = precedo_bytes_format("%.*s", (int)size, (const char *)input);
+    return *output ? 0 : ENOMEM;
+}
+
+static int leave(void *context, const void *input, size_t size, precedo_bytes **output) {
+    _exit(echo(context, input, size, output));
+}
+
+const precedo_handler fault_handlers[] = {{"echo", echo}, {"leave", leave}, {0}};
+
+void expect_echo(precedo_future *future, const char *text) {
+    void *output = NULL;
+    const precedo_status status = precedo_future_get_for(future, PATIENCE, &output);
+    const int code = precedo_future_error(future);
+    if (status == PRECEDO_OK)
+        REQUIRE(strcmp(((precedo_bytes *)output)->data, text) == 0);
+    else if (!faults_struck() || (code != ENOMEM && code != PRECEDO_NO_CHILD))
+        require_failed(__FILE__, __LINE__, "%s: %s", precedo_status_string(status),
+                       precedo_future_message(future));
+    precedo_future_release(future);
 }

@@ -11,6 +11,14 @@ endif()
 add_dependencies(test_process test_process_program)
 
 precedo_plain_test(process_stress SOURCES stress.c handlers.c LINK precedo_test_support)
+if(PRECEDO_TEST_SANITIZERS)
+    precedo_plain_test(process_stress_address SOURCES stress.c handlers.c LIBRARY precedo_address)
+
+    add_executable(test_process_stress_thread stress.c handlers.c)
+    target_link_libraries(test_process_stress_thread PRIVATE precedo_thread)
+    precedo_command_test(process_stress_thread
+        COMMAND "${precedo_SOURCE_DIR}/test/stress/unrandomised.sh" $<TARGET_FILE:test_process_stress_thread>)
+endif()
 
 # Every build compiles the fuzz target; only that of `./dev fuzz`, which clang instruments, can link it.
 add_library(fuzz_frame_objects OBJECT frame_fuzz.c frame_check.c)

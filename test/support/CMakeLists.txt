@@ -12,7 +12,7 @@ target_sources(heap_pool INTERFACE heap_pool.c)
 
 # The library and this folder together, under one sanitizer whatever the rest of the build uses.
 function(add_sanitized_variant target sanitizers)
-    precedo_add_variant(${target} WITHOUT process)
+    precedo_add_variant(${target})
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} PUBLIC "${precedo_SOURCE_DIR}/test")
     target_compile_options(${target} PUBLIC -O1 -fsanitize=${sanitizers} -fno-sanitize-recover=all)
