@@ -51,7 +51,8 @@ Test(bound, a_promoted_job_moves_to_the_urgent_allowance) {
 
 Test(bound, changes_of_priority_cannot_grow_the_queue_past_both_allowances) {
     for (int priority = -5; priority <= 5; priority += 10) {
-        START_HELD(.workers = 1, .max_queued = 2);
+        START(.workers = 1, .max_queued = 2);
+        precedo_executor_pause(executor);
         for (int i = 0; i < 4; i++) {
             precedo_future *const future = submit(executor, priority, job_mark, MARK("a"));
             REQUIRE_OK(precedo_future_set_priority(future, -priority));
