@@ -18,7 +18,6 @@
 enum {
     RECORDS_PER_PAGE = 64,
     MAX_PAGES = 504,
-    PREFETCH_AHEAD = 8,
     SIZES = POOL_MAX_SIZE / CACHE_LINE,
     POOLS = 2 * SIZES
 };
@@ -159,6 +158,12 @@ static bool may_hold_records(void) {
     return gives_back_at_exit;
 }
 
+/* Another core has most likely had them last. Fetching a fixed way ahead would steal records in use too. */
+static void prefetch_claim(struct batch claim, uint32_t record_size) {
+    for (; claim.records; claim.records &= claim.records - 1)
+        __builtin_prefetch(claim.page + (size_t)__builtin_ctzll(claim.records) * record_size, 1);
+}
+
 OUT_OF_LINE static bool claim_page(struct pool *pool, uint32_t record_size, struct batch *claim) {
     if (!may_hold_records()) return false;
     lock_acquire(&pool->lock);
@@ -172,6 +177,7 @@ OUT_OF_LINE static bool claim_page(struct pool *pool, uint32_t record_size, stru
         *claim = (struct batch){chunk->records + (size_t)page * RECORDS_PER_PAGE * record_size, ~used};
     }
     lock_release(&pool->lock);
+    prefetch_claim(*claim, record_size);
     return found;
 }
 
@@ -184,7 +190,6 @@ void *pool_alloc(enum pool_kind kind, size_t size) {
 
     char *const record = claim->page + (size_t)__builtin_ctzll(claim->records) * lines * CACHE_LINE;
     claim->records &= claim->records - 1;
-    __builtin_prefetch(record + (size_t)PREFETCH_AHEAD * lines * CACHE_LINE, 1);
     return record;
 }
 
