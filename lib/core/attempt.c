@@ -154,12 +154,25 @@ static void stop_run_clock(const struct attempt *attempt, struct verdict *verdic
     }
 }
 
-OUT_OF_LINE HOT_PATH static void call_detailed_body(struct attempt *attempt, struct verdict *verdict) {
+/* Reading the clock is most of the cost of timing a tiny job, so a run of them shares one reading between
+ * each and the next. Nothing but the library's own step from job to job may come in between. */
+static void keep_reading(const struct attempt *attempt, const struct verdict *verdict,
+                         const struct observer *observer) {
+    enum {
+        TINY_JOB_NS = 1000
+    };
+    if (verdict->ran < TINY_JOB_NS && verdict->outcome.status == PRECEDO_OK && !verdict->sequel &&
+        !attempt->outer && !observer->stopped_is_slow && !job_details(attempt->job)->drop_arg)
+        attempt->worker->spare_reading = (instant)u64_load(&attempt->started_at, RELAXED) + verdict->ran;
+}
+
+OUT_OF_LINE HOT_PATH static void call_detailed_body(struct attempt *attempt, struct verdict *verdict,
+                                                    instant spare_reading) {
     precedo_future *const job = attempt->job;
     const struct details *const details = job_details(job);
     struct observer *const observer = details->ready_at ? executor_observer(job_executor(job)) : NULL;
     if (observer) {
-        const instant now = clock_now();
+        const instant now = spare_reading > details->ready_at ? spare_reading : clock_now();
         u64_store(&attempt->started_at, (uint64_t)now, RELAXED);
         verdict->waited = now - details->ready_at;
         observer->started(observer, attempt, verdict->waited);
@@ -168,8 +181,10 @@ OUT_OF_LINE HOT_PATH static void call_detailed_body(struct attempt *attempt, str
     call_body(attempt, verdict);
     stop_run_clock(attempt, verdict);
     if (!verdict->sequel) verdict->sequel = repeat_choose(job, verdict->outcome);
-    if (observer)
+    if (observer) {
         observer->stopped(observer, attempt, verdict->ran, verdict->outcome.status, verdict->sequel);
+        keep_reading(attempt, verdict, observer);
+    }
 
     if (!verdict->sequel)
         job_drop_arg(job);
@@ -248,13 +263,15 @@ static struct lane *lock_lane_to_end_in(const struct attempt *attempt) {
 
 struct lane *attempt_run(struct attempt *attempt, struct lane *held) {
     precedo_future *const job = attempt->job;
+    const instant spare_reading = attempt->worker->spare_reading;
+    attempt->worker->spare_reading = 0;
     lane_unlock(held);
 
     struct verdict verdict = {0};
     struct frame frame;
     frame_enter(&frame, held->executor, job);
     if (job_has(job, JOB_DETAILED))
-        call_detailed_body(attempt, &verdict);
+        call_detailed_body(attempt, &verdict, spare_reading);
     else
         call_body(attempt, &verdict);
     frame_leave(&frame);

@@ -29,6 +29,8 @@ struct worker {
     struct spin_habit searches;
     /* Up by COLLISION when a job ends and finds the lock taken, and otherwise down by 1. */
     unsigned contention;
+    /* When its last job stopped, if that may also serve as the start of the next; otherwise 0. */
+    instant spare_reading;
 
     /* Under its lane's lock. */
     CK_LIST_ENTRY(worker) parked;
@@ -114,6 +116,7 @@ struct observer {
     void (*stopped)(struct observer *observer, const struct attempt *attempt, precedo_duration ran,
                     precedo_status status, bool again);
     void (*destroy)(struct observer *observer); /* After the workers have been joined. */
+    bool stopped_is_slow;                       /* It runs users' code. */
 };
 
 enum phase {

@@ -133,10 +133,12 @@ HOT_PATH static void serve(struct worker *worker) {
         } else if (begin_next(lane, &attempt)) {
             run_and_come_back(worker, &attempt);
             has_just_run_a_job = true;
+            continue;
         } else if (!chores_pending()) {
             wait_for_work(worker, has_just_run_a_job);
             has_just_run_a_job = false;
         }
+        worker->spare_reading = 0; /* Time has passed. */
     }
 }
 

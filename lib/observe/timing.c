@@ -101,12 +101,13 @@ static bool allocate_records(struct timing *timing) {
 
 static precedo_status set_up(struct timing *timing, precedo_executor *executor,
                              const precedo_timing_options *options, size_t size) {
-    timing->observer = (struct observer){started, stopped, destroy};
     timing->workers = executor_all_workers(executor);
     timing->began_at = clock_now();
     if (!sized_copy(&timing->options, sizeof timing->options, options, size) || !choose_bands(timing))
         return PRECEDO_INVALID;
     if (!allocate_records(timing)) return PRECEDO_NO_RESOURCES;
+    timing->observer =
+        (struct observer){started, stopped, destroy, .stopped_is_slow = timing->options.after_job};
     return executor_observe(executor, &timing->observer) ? PRECEDO_OK : PRECEDO_TOO_LATE;
 }
 

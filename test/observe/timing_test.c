@@ -52,6 +52,35 @@ Test(timing, a_loop_has_its_first_wait_and_the_time_of_all_its_workers) {
     end_executor(executor);
 }
 
+static void clean_up_slowly(void *unused) {
+    (void)unused;
+    let_pass(PRECEDO_MS(2));
+}
+
+static void call_back_slowly(void *context, precedo_future *future) {
+    (void)future;
+    clean_up_slowly(context);
+}
+
+/* The earlier jobs warm the worker up, so that the last of them is tiny. */
+Test(timing, what_follows_a_tiny_job_is_part_of_the_next_ones_wait) {
+    const precedo_job tiny[] = {{.run = job_echo, .drop_arg = clean_up_slowly},
+                                {.run = job_echo, .on_done = call_back_slowly}};
+    precedo_executor *executor = EXECUTOR(.workers = 1);
+    REQUIRE_OK(precedo_executor_start_timing(executor, NULL));
+    for (size_t i = 0; i < COUNT_OF(tiny); i++) {
+        precedo_executor_pause(executor);
+        for (int j = 0; j < 10; j++) post(executor, 0, job_echo, NULL);
+        REQUIRE_OK(precedo_submit_job(executor, &tiny[i], NULL));
+        precedo_future *next = submit(executor, 0, job_echo, NULL);
+        precedo_executor_resume(executor);
+        REQUIRE_OK(precedo_future_get(next, NULL));
+        cr_assert_geq(precedo_future_wait_time(next), PRECEDO_MS(2));
+        precedo_future_release(next);
+    }
+    end_executor(executor);
+}
+
 Test(timing, splits_a_jobs_life_into_waiting_and_running) {
     precedo_executor *executor = EXECUTOR(.workers = 1);
     REQUIRE_OK(precedo_executor_start_timing(executor, NULL));
