@@ -16,11 +16,14 @@ bool set_priority_locked(precedo_future *job, int priority, struct visits *visit
 
 static precedo_status set_through_owner(precedo_future *job, int priority) {
     struct lane *lane = job_lock(job);
-    const bool ended = job_place(job) == PLACE_ENDED;
-    const int before = ended ? priority : loan_own(job);
-    const int due = ended ? priority : loan_set_own(job, priority);
+    if (job_place(job) == PLACE_ENDED) {
+        lane_unlock(lane);
+        return PRECEDO_TOO_LATE;
+    }
+    const int before = loan_own(job);
+    const int due = loan_set_own(job, priority);
     lane_unlock(lane);
-    const precedo_status status = ended ? PRECEDO_TOO_LATE : loan_tell_owner(job, due);
+    const precedo_status status = loan_tell_owner(job, due);
     if (status == PRECEDO_OK) return status;
 
     lane = job_lock(job);
